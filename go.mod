@@ -1,0 +1,3 @@
+module github.com/relit-project/relit
+
+go 1.26

@@ -1,0 +1,66 @@
+// Package tool defines the shape of a command that runs inside the calling
+// process.
+//
+// FileCheck, opt, not and the rest are each one [Func]. The same function
+// serves the command line, RUN lines and scenarios, and many calls run at once,
+// so a tool never reads the process's own folder, environment or streams.
+package tool
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Func runs one command and returns its exit status. It must be safe for
+// concurrent use, and should return soon after ctx is done.
+type Func func(ctx context.Context, call *Call) int
+
+// A Call is everything that a process would get from the operating system.
+type Call struct {
+	// Name is the program's name as it was typed, for use in messages.
+	Name string
+	// Args holds the arguments, without the name.
+	Args []string
+	// Dir is the working folder. Empty means that of the process.
+	Dir string
+	// Env holds "NAME=value" entries. The last entry for a name wins.
+	Env []string
+
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// ProcessCall returns the Call that started this process, for use in main.
+func ProcessCall() *Call {
+	return &Call{
+		Name:   os.Args[0],
+		Args:   os.Args[1:],
+		Env:    os.Environ(),
+		Stdin:  os.Stdin,
+		Stdout: os.Stdout,
+		Stderr: os.Stderr,
+	}
+}
+
+// Path resolves a file name from the arguments against the working folder.
+// It does not clean the name, since "link/.." need not be the same as ".".
+func (c *Call) Path(name string) string {
+	if c.Dir == "" || name == "" || filepath.IsAbs(name) {
+		return name
+	}
+	return c.Dir + string(filepath.Separator) + name
+}
+
+// Getenv returns the value of an environment variable, or "" if it is not set.
+func (c *Call) Getenv(name string) string {
+	for _, entry := range slices.Backward(c.Env) {
+		if key, value, _ := strings.Cut(entry, "="); key == name {
+			return value
+		}
+	}
+	return ""
+}
