@@ -1,0 +1,81 @@
+package llvmflag
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/relit-project/relit/internal/oserror"
+	"github.com/relit-project/relit/tool"
+)
+
+// Split breaks text into arguments as LLVM does for environment variables and
+// response files. Blanks separate arguments, either kind of quote groups them,
+// and a backslash escapes the next character, even inside quotes.
+func Split(text string) []string {
+	var (
+		args    []string
+		arg     []byte
+		started bool
+		quote   byte
+	)
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\' && i+1 < len(text):
+			i++
+			arg = append(arg, text[i])
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\''):
+			quote = c
+		case quote == 0 && (c == ' ' || c == '\t' || c == '\r' || c == '\n'):
+			if started {
+				args = append(args, string(arg))
+			}
+			arg, started = arg[:0], false
+			continue
+		default:
+			arg = append(arg, c)
+		}
+		started = true
+	}
+	if started {
+		args = append(args, string(arg))
+	}
+	return args
+}
+
+// expandResponseFiles replaces each "@file" that exists by the arguments in it.
+// open lists the files that are being expanded.
+func expandResponseFiles(call *tool.Call, args []string, open ...string) ([]string, error) {
+	if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "@") }) {
+		return args, nil
+	}
+	var expanded []string
+	for _, arg := range args {
+		name, isFile := strings.CutPrefix(arg, "@")
+		if !isFile {
+			expanded = append(expanded, arg)
+			continue
+		}
+		if slices.Contains(open, name) {
+			return nil, errors.New("recursive expansion of: '" + name + "'")
+		}
+		text, err := os.ReadFile(call.Path(name))
+		if errors.Is(err, fs.ErrNotExist) {
+			expanded = append(expanded, arg)
+			continue
+		}
+		if err != nil {
+			return nil, errors.New("cannot not open file '" + name + "': " + oserror.Message(err))
+		}
+		inner, err := expandResponseFiles(call, Split(strings.TrimPrefix(string(text), "\ufeff")), append(open, name)...)
+		if err != nil {
+			return nil, err
+		}
+		expanded = append(expanded, inner...)
+	}
+	return expanded, nil
+}
