@@ -1,0 +1,117 @@
+package ir
+
+// A slab hands out zeroed elements from chunks, which is several times cheaper
+// than allocating each one. Chunks are small because one live element keeps
+// its whole chunk alive.
+type slab[T any] struct{ free []T }
+
+const slabChunk = 56
+
+func (s *slab[T]) take(n int) []T {
+	if n > len(s.free) {
+		if n > slabChunk/4 {
+			return make([]T, n)
+		}
+		s.free = make([]T, slabChunk)
+	}
+	taken := s.free[:n:n]
+	s.free = s.free[n:]
+	return taken
+}
+
+// An Arena allocates instructions in bulk. Its zero value is ready for use.
+type Arena struct {
+	values  slab[Value]
+	uses    slab[Use]
+	locs    slab[Loc]
+	records slab[Record]
+
+	// Detached makes the arena leave the use lists of globals alone, so that
+	// many goroutines can build functions at once. See [Arena.TakePending].
+	Detached bool
+	pending  PendingUses
+}
+
+// PendingUses are uses of globals that are not in their lists yet.
+type PendingUses []*Use
+
+// TakePending returns the uses that a detached arena has held back since the
+// last call.
+func (a *Arena) TakePending() PendingUses {
+	pending := a.pending
+	a.pending = nil
+	return pending
+}
+
+// Link enters the uses in their lists.
+func (p PendingUses) Link() {
+	for _, u := range p {
+		u.Set(u.val)
+	}
+}
+
+// SetOperand is [Value.SetOperand] for a slot that is still empty.
+func (a *Arena) SetOperand(v *Value, i int, operand *Value) {
+	u := &v.Ops[i]
+	if a.Detached && operand.MentionsGlobal() {
+		u.val = operand
+		a.pending = append(a.pending, u)
+		return
+	}
+	u.Set(operand)
+}
+
+func (a *Arena) blank(operands int) *Value {
+	v := &a.values.take(1)[0]
+	v.Ops = a.uses.take(operands)
+	for i := range v.Ops {
+		v.Ops[i].user = v
+	}
+	return v
+}
+
+// NewInstr is like the function [NewInstr].
+func (a *Arena) NewInstr(op Op, t *Type, operands ...*Value) *Value {
+	v := a.blank(len(operands))
+	v.Op, v.Type = op, t
+	for i, operand := range operands {
+		a.SetOperand(v, i, operand)
+	}
+	return v
+}
+
+// Shell returns a copy of an instruction that has no name, no debug records, no
+// place in a block, and nil for each operand.
+func (a *Arena) Shell(from *Value) *Value {
+	v := a.blank(len(from.Ops))
+	v.Op, v.Pred, v.Ordering, v.FailureOrdering = from.Op, from.Pred, from.Ordering, from.FailureOrdering
+	v.alignLog, v.Flags, v.Type = from.alignLog, from.Flags, from.Type
+	v.Loc, v.attachments, v.detail = from.Loc, from.attachments, from.detail
+	if from.Op == OpPhi {
+		v.SetPhiBlocks(append([]*Block(nil), from.PhiBlocks()...))
+	}
+	return v
+}
+
+// Clone is [Arena.Shell] with the operands filled in.
+func (a *Arena) Clone(from *Value) *Value {
+	v := a.Shell(from)
+	for i, operand := range from.Operands() {
+		v.SetOperand(i, operand)
+	}
+	return v
+}
+
+// NewLoc returns a pointer to a copy of loc.
+func (a *Arena) NewLoc(loc Loc) *Loc {
+	p := &a.locs.take(1)[0]
+	*p = loc
+	return p
+}
+
+// NewRecord returns a pointer to a copy of record.
+func (a *Arena) NewRecord(record Record) *Record {
+	p := &a.records.take(1)[0]
+	*p = record
+	return p
+}

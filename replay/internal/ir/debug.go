@@ -1,0 +1,145 @@
+package ir
+
+// A Loc is a debug location: a DILocation node.
+type Loc struct {
+	Line     uint32
+	Column   uint16
+	Distinct bool
+	Implicit bool
+	// AtomGroup and AtomRank mark key instructions.
+	AtomGroup uint32
+	AtomRank  uint8
+	ScopeNode *Node
+	// InlinedAt is the call that this code was inlined through, or nil.
+	InlinedAt *Loc
+}
+
+// WithoutAtom returns the location with no key-instruction mark. l may be nil.
+func (l *Loc) WithoutAtom() *Loc {
+	if l == nil || l.AtomGroup == 0 && l.AtomRank == 0 {
+		return l
+	}
+	plain := *l
+	plain.AtomGroup, plain.AtomRank, plain.Distinct = 0, 0, false
+	return &plain
+}
+
+// A Scope is what the engines need to know of a subprogram or lexical block.
+type Scope struct {
+	// Subprogram is the DISubprogram that is, or encloses, the scope.
+	Subprogram *Node
+	// Name and LinkageName are those of the subprogram, and may be empty.
+	Name, LinkageName string
+	// Line and ScopeLine are where the subprogram and its body start.
+	Line, ScopeLine uint32
+	// File is the scope's own file name, without its folder.
+	File string
+	// Discriminator is the encoded discriminator of a DILexicalBlockFile.
+	Discriminator uint32
+}
+
+// FunctionName returns the linkage name, or the plain name if there is none.
+func (s *Scope) FunctionName() string {
+	if s.LinkageName != "" {
+		return s.LinkageName
+	}
+	return s.Name
+}
+
+// Scope returns the facts about a subprogram or lexical block. They are cached.
+func (n *Node) Scope() *Scope {
+	body := n.load()
+	if body.scope != nil {
+		return body.scope
+	}
+	// Caching first ends the recursion if the scopes form a cycle.
+	s := new(Scope)
+	body.scope = s
+	if n.Kind == "DISubprogram" {
+		s.Subprogram, s.Name, s.LinkageName = n, n.StringField("name"), n.StringField("linkageName")
+		s.Line, s.ScopeLine = uint32(n.UintField("line")), uint32(n.UintField("scopeLine"))
+	} else if parent := n.NodeField("scope"); parent != nil {
+		*s = *parent.Scope()
+	}
+	s.File = n.NodeField("file").StringField("filename")
+	s.Discriminator = uint32(n.UintField("discriminator"))
+	return s
+}
+
+// Scope returns the facts about the location's scope.
+func (l *Loc) Scope() *Scope { return l.ScopeNode.Scope() }
+
+// LineOffset returns the line relative to the start of the subprogram.
+func (l *Loc) LineOffset() uint32 { return l.Line - l.Scope().Line }
+
+// IsProbeDiscriminator reports whether a discriminator encodes a pseudo-probe.
+func IsProbeDiscriminator(d uint32) bool { return d&7 == 7 && d&0xFFFFFFF8 != 0 }
+
+// BaseDiscriminator returns the part of the discriminator that tells apart the
+// blocks of one line.
+func (l *Loc) BaseDiscriminator() uint32 {
+	d := l.Scope().Discriminator
+	if IsProbeDiscriminator(d) {
+		const hasBase = 1 << 28
+		if d&hasBase != 0 {
+			return d >> 16 & 7
+		}
+		return d >> 3 & 0xFFFF
+	}
+	if d&1 != 0 {
+		return 0
+	}
+	if d >>= 1; d&0x20 != 0 {
+		return d>>1&0xFE0 | d&0x1F
+	}
+	return d & 0x1F
+}
+
+// A RecordKind says which debug record a [Record] is.
+type RecordKind uint8
+
+// The kinds of debug record.
+const (
+	RecordValue RecordKind = iota
+	RecordDeclare
+	RecordDeclareValue
+	RecordAssign
+	RecordLabel
+)
+
+// RecordNames holds what follows "#dbg_" for each kind.
+var RecordNames = []string{"value", "declare", "declare_value", "assign", "label"}
+
+// A Record is a debug record, such as #dbg_value.
+type Record struct {
+	Kind RecordKind
+	// Value is a *Handle, a DIArgList node of them, or an empty tuple.
+	Value Metadata
+	// Variable is the variable, or the label.
+	Variable, Expr *Node
+	Loc            *Loc
+	Assign         *Assignment
+	Next           *Record
+}
+
+// An Assignment is the part that only #dbg_assign has.
+type Assignment struct {
+	ID      *Node
+	Address Metadata
+	Expr    *Node
+}
+
+// JoinRecords returns the list a followed by b. It changes the last record of a.
+func JoinRecords(a, b *Record) *Record {
+	if a == nil {
+		return b
+	}
+	if b != nil {
+		last := a
+		for last.Next != nil {
+			last = last.Next
+		}
+		last.Next = b
+	}
+	return a
+}

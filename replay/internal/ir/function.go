@@ -1,0 +1,162 @@
+package ir
+
+import "iter"
+
+// A Function is a function's definition or declaration.
+type Function struct {
+	*Global
+	Signature *Type
+	// CallingConv is the keyword of the convention, or "" for C's.
+	CallingConv string
+	Attrs       AttrList
+	GC          string
+	Params      []*Value
+	// Intrinsic is empty unless the name starts with "llvm.". It is then the rest
+	// of the name without type suffixes, such as "lifetime.start".
+	Intrinsic string
+	// Index numbers the functions of a module from 0, and is not reused.
+	Index int
+
+	first, last          *Block
+	numValues, numBlocks int32
+	names                *nameTable
+}
+
+// The operands of a function.
+const (
+	PersonalityOperand = iota
+	PrefixOperand
+	PrologueOperand
+)
+
+// Personality returns the function's exception personality, or nil.
+func (f *Function) Personality() *Value { return f.Operand(PersonalityOperand) }
+
+// Has reports whether f has a function attribute.
+func (f *Function) Has(kind AttrKind) bool { return f.Attrs.Fn.Has(kind) }
+
+// OptForSize reports whether f is marked optsize or minsize.
+func (f *Function) OptForSize() bool { return f.Has(AttrOptSize) || f.Has(AttrMinSize) }
+
+// NullIsValid reports whether f may access the null pointer of an address space.
+// f may be nil.
+func (f *Function) NullIsValid(addrSpace uint32) bool {
+	return addrSpace != 0 || f != nil && f.Has(AttrNullPointerIsValid)
+}
+
+// Subprogram returns the function's debug information, or nil.
+func (f *Function) Subprogram() *Node { return f.Attachment(MDDbg) }
+
+// Entry returns the first block, or nil for a declaration.
+func (f *Function) Entry() *Block { return f.first }
+
+// LastBlock returns the last block, or nil for a declaration.
+func (f *Function) LastBlock() *Block { return f.last }
+
+// NumValueIDs returns a bound on the IDs of the parameters and instructions.
+func (f *Function) NumValueIDs() int { return int(f.numValues) }
+
+// NumBlockIDs returns a bound on the IDs of the blocks.
+func (f *Function) NumBlockIDs() int { return int(f.numBlocks) }
+
+func (f *Function) newValueID() int32 {
+	f.numValues++
+	return f.numValues - 1
+}
+
+// Blocks yields the blocks in order. The loop may erase the current one.
+func (f *Function) Blocks() iter.Seq[*Block] { return f.first.Onwards() }
+
+// Onwards is like [Function.Blocks], from b on. b may be nil.
+func (b *Block) Onwards() iter.Seq[*Block] {
+	return func(yield func(*Block) bool) {
+		for b := b; b != nil; {
+			next := b.nextBlock
+			if !yield(b) {
+				return
+			}
+			b = next
+		}
+	}
+}
+
+// Instrs yields every instruction in order. The loop may erase the current one.
+func (f *Function) Instrs() iter.Seq[*Value] { return f.first.InstrsOnwards() }
+
+// InstrsOnwards is like [Function.Instrs], from b on. b may be nil.
+func (b *Block) InstrsOnwards() iter.Seq[*Value] {
+	return func(yield func(*Value) bool) {
+		for b := b; b != nil; b = b.nextBlock {
+			for v := b.first; v != nil; {
+				next := v.next
+				if !yield(v) {
+					return
+				}
+				v = next
+			}
+		}
+	}
+}
+
+// NewBlock adds an empty block before another, or at the end if that is nil.
+func (f *Function) NewBlock(name string, before *Block) *Block {
+	b := &Block{Parent: f, Value: Value{Op: OpBlock, class: classBlock, Type: f.Type.Context.Label, ID: f.numBlocks, Name: name}}
+	b.detail = b
+	f.numBlocks++
+	f.linkBlock(b, before)
+	if name != "" {
+		f.claimName(&b.Value)
+	}
+	return b
+}
+
+// MoveBlock puts b before another block, or at the end if that is nil.
+func (f *Function) MoveBlock(b, before *Block) {
+	if b != before {
+		f.unlinkBlock(b)
+		f.linkBlock(b, before)
+	}
+}
+
+func (f *Function) linkBlock(b, before *Block) {
+	after := f.last
+	if before == nil {
+		f.last = b
+	} else {
+		after, before.prevBlock = before.prevBlock, b
+	}
+	if after == nil {
+		f.first = b
+	} else {
+		after.nextBlock = b
+	}
+	b.prevBlock, b.nextBlock = after, before
+}
+
+func (f *Function) unlinkBlock(b *Block) {
+	if b.prevBlock == nil {
+		f.first = b.nextBlock
+	} else {
+		b.prevBlock.nextBlock = b.nextBlock
+	}
+	if b.nextBlock == nil {
+		f.last = b.prevBlock
+	} else {
+		b.nextBlock.prevBlock = b.prevBlock
+	}
+	b.prevBlock, b.nextBlock = nil, nil
+}
+
+// DropBody deletes every block, so that the function uses nothing.
+func (f *Function) DropBody() {
+	for v := range f.Instrs() {
+		for i := range v.Ops {
+			if u := &v.Ops[i]; u.link != nil && u.val.class >= classGlobal {
+				u.Set(nil)
+			}
+		}
+		v.erased = true
+	}
+	f.DropOperands()
+	f.first, f.last, f.names = nil, nil, nil
+}

@@ -1,0 +1,78 @@
+package ir
+
+import "strconv"
+
+// maxLocalName is where LLVM cuts the names of instructions and blocks.
+const maxLocalName = 1024
+
+// A nameTable keeps the local names of a function unique. A function gets one
+// only when a name is first added, since most are only ever read.
+type nameTable struct {
+	taken map[string]struct{}
+	// lastSuffix is shared by all names, as in LLVM, so the order in which
+	// values are named shows in the output.
+	lastSuffix int
+}
+
+// SetName renames an instruction or block, adding a number if the name is taken.
+func (v *Value) SetName(name string) {
+	f := v.Func()
+	if f == nil {
+		v.Name = name
+		return
+	}
+	f.releaseName(v)
+	if v.Name = name; name != "" {
+		f.claimName(v)
+	}
+}
+
+// TakeName moves the name of another value of the same function to v.
+func (v *Value) TakeName(from *Value) {
+	name := from.Name
+	from.SetName("")
+	v.SetName(name)
+}
+
+func (f *Function) claimName(v *Value) {
+	name := v.Name[:min(len(v.Name), maxLocalName)]
+	if f.names == nil {
+		v.Name = ""
+		f.collectNames()
+	}
+	base := name
+	for {
+		if _, taken := f.names.taken[name]; !taken {
+			break
+		}
+		f.names.lastSuffix++
+		suffix := strconv.Itoa(f.names.lastSuffix)
+		name = base[:min(len(base), maxLocalName-len(suffix))] + suffix
+	}
+	v.Name = name
+	f.names.taken[name] = struct{}{}
+}
+
+func (f *Function) releaseName(v *Value) {
+	if f.names != nil && v.Name != "" {
+		delete(f.names.taken, v.Name)
+	}
+}
+
+func (f *Function) collectNames() {
+	f.names = &nameTable{taken: map[string]struct{}{}}
+	add := func(v *Value) {
+		if v.Name != "" {
+			f.names.taken[v.Name] = struct{}{}
+		}
+	}
+	for _, param := range f.Params {
+		add(param)
+	}
+	for b := range f.Blocks() {
+		add(&b.Value)
+		for v := range b.Instrs() {
+			add(v)
+		}
+	}
+}

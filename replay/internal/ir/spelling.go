@@ -1,0 +1,70 @@
+package ir
+
+import "strconv"
+
+// AppendName appends an identifier without its sigil, quoted if it needs to be.
+func AppendName(out []byte, name string) []byte {
+	plain := name != "" && (name[0] < '0' || name[0] > '9')
+	for i := 0; plain && i < len(name); i++ {
+		c := name[i]
+		plain = c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '-' || c == '.' || c == '_'
+	}
+	if plain {
+		return append(out, name...)
+	}
+	return AppendQuoted(out, name)
+}
+
+// AppendQuoted appends a string literal.
+func AppendQuoted(out []byte, text string) []byte {
+	const hex = "0123456789ABCDEF"
+	out = append(out, '"')
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '\\':
+			out = append(out, `\\`...)
+		case c >= ' ' && c <= '~' && c != '"':
+			out = append(out, c)
+		default:
+			out = append(out, '\\', hex[c>>4], hex[c&15])
+		}
+	}
+	return append(out, '"')
+}
+
+// Mangled returns the suffix that stands for t in the name of an overloaded
+// intrinsic.
+func (t *Type) Mangled() string {
+	all := func(types []*Type) (text string) {
+		for _, field := range types {
+			text += field.Mangled()
+		}
+		return text
+	}
+	switch t.Kind {
+	case PointerKind:
+		return "p" + strconv.Itoa(int(t.AddrSpace))
+	case ArrayKind:
+		return "a" + strconv.FormatUint(t.Len, 10) + t.Elem.Mangled()
+	case VectorKind:
+		text := "v" + strconv.FormatUint(t.Len, 10) + t.Elem.Mangled()
+		if t.Scalable {
+			return "nx" + text
+		}
+		return text
+	case StructKind:
+		if t.Name != "" {
+			return "s_" + t.Name + "s"
+		}
+		return "sl_" + all(t.Fields) + "s"
+	case VoidKind:
+		return "isVoid"
+	case BFloatKind:
+		return "bf16"
+	case PPCFP128Kind:
+		return "ppcf128"
+	case HalfKind, FloatKind, DoubleKind, X86FP80Kind, FP128Kind:
+		return "f" + strconv.Itoa(t.Bits)
+	}
+	return t.String()
+}
