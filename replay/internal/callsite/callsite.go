@@ -1,0 +1,127 @@
+// Package callsite writes and reads the chains that name a call site in
+// inlining remarks, such as "sum:1:5 @ main:3:9.1".
+package callsite
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Separator stands between the frames of a chain.
+const Separator = " @ "
+
+// A Frame is one debug location of a call. A chain of them starts with the
+// call's own location and follows inlinedAt out to the function that holds it.
+type Frame struct {
+	// Function is the subprogram's linkage name, or its name if it has none.
+	Function string
+	// LineOffset is the line minus the subprogram's line. It wraps if negative.
+	LineOffset uint32
+	Column     uint32
+	// Discriminator is the base discriminator.
+	Discriminator uint32
+}
+
+// A Format says which parts of a frame are written.
+type Format uint8
+
+// The formats. The zero value is LLVM's default, and the one that remarks use.
+const (
+	LineColumnDiscriminator Format = iota
+	LineColumn
+	LineDiscriminator
+	Line
+)
+
+// Formats lists the formats in the order of LLVM's help text.
+var Formats = []Format{Line, LineColumn, LineDiscriminator, LineColumnDiscriminator}
+
+func (f Format) String() string {
+	return [...]string{"LineColumnDiscriminator", "LineColumn", "LineDiscriminator", "Line"}[f]
+}
+
+// HasColumn reports whether the format writes columns.
+func (f Format) HasColumn() bool { return f == LineColumn || f == LineColumnDiscriminator }
+
+// HasDiscriminator reports whether the format writes discriminators.
+func (f Format) HasDiscriminator() bool {
+	return f == LineDiscriminator || f == LineColumnDiscriminator
+}
+
+// Append appends the text of a chain to dst.
+func (f Format) Append(dst []byte, chain []Frame) []byte {
+	for i, frame := range chain {
+		if i > 0 {
+			dst = append(dst, Separator...)
+		}
+		dst = append(dst, frame.Function...)
+		dst = strconv.AppendUint(append(dst, ':'), uint64(frame.LineOffset), 10)
+		if f.HasColumn() {
+			dst = strconv.AppendUint(append(dst, ':'), uint64(frame.Column), 10)
+		}
+		if f.HasDiscriminator() && frame.Discriminator != 0 {
+			dst = strconv.AppendUint(append(dst, '.'), uint64(frame.Discriminator), 10)
+		}
+	}
+	return dst
+}
+
+// Convert rewrites the text of a chain in this format. It fails if the text is
+// no chain, or lacks columns that the format needs.
+func (f Format) Convert(text string) (string, bool) {
+	if f == LineColumnDiscriminator {
+		_, hasColumn, ok := ParseFrame(text)
+		return text, ok && hasColumn
+	}
+	chain := make([]Frame, 0, 16)
+	for part := range strings.SplitSeq(text, Separator) {
+		frame, hasColumn, ok := ParseFrame(part)
+		if !ok || f.HasColumn() && !hasColumn {
+			return "", false
+		}
+		chain = append(chain, frame)
+	}
+	return string(f.Append(make([]byte, 0, len(text)), chain)), true
+}
+
+// ParseFrame reads a frame in any format. It works from the right, since a C++
+// name may hold colons and spaces, so given a whole chain it judges the last frame.
+func ParseFrame(text string) (frame Frame, hasColumn, ok bool) {
+	if rest, n, found := CutNumber(text, '.'); found {
+		text, frame.Discriminator = rest, n
+	}
+	if frame.Function, frame.LineOffset, ok = CutNumber(text, ':'); !ok {
+		return Frame{}, false, false
+	}
+	if rest, n, found := CutNumber(frame.Function, ':'); found {
+		frame.Function, frame.LineOffset, frame.Column = rest, n, frame.LineOffset
+		hasColumn = true
+	}
+	return frame, hasColumn, true
+}
+
+// CutNumber removes a final decimal number and the mark before it.
+func CutNumber(text string, mark byte) (rest string, n uint32, ok bool) {
+	i := len(text)
+	for place := uint32(1); i > 0 && text[i-1]-'0' <= 9; place *= 10 {
+		i--
+		n += uint32(text[i]-'0') * place
+	}
+	if i == 0 || i == len(text) || text[i-1] != mark {
+		return text, 0, false
+	}
+	return text[:i-1], n, true
+}
+
+// Outer returns the text of a chain without its innermost frame, or "" if it
+// has only one.
+func Outer(text string) string {
+	_, outer, _ := strings.Cut(text, Separator)
+	return outer
+}
+
+// Innermost returns the text of a chain's first frame.
+func Innermost(text string) string {
+	inner, _, _ := strings.Cut(text, Separator)
+	return inner
+}

@@ -1,0 +1,325 @@
+package remarklog
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/relit-project/relit/replay/internal/callsite"
+)
+
+// A lineKind is what a line of a log turned out to be.
+type lineKind uint8
+
+const (
+	chatter  lineKind = iota // anything that is not the inliner's
+	decision                 // a remark that was parsed
+	aside                    // the inliner's, but about a call that it could not consider
+	damaged                  // the start of a remark without a proper end
+)
+
+const (
+	inlinedInto = " inlined into "
+	atCallsite  = " at callsite "
+)
+
+// negations are the words that can stand before inlinedInto, longest first.
+var negations = [...]string{" will not be", " is not", " not"}
+
+// parseLine reads one line, free of colour codes, into r. If whole is set, the
+// line is known not to have been cut short.
+func parseLine(line string, whole bool, r *Remark) lineKind {
+	head, tail, found := strings.Cut(line, inlinedInto)
+	if !found {
+		return parseOtherLine(line, r)
+	}
+	if isSourceLine(head) {
+		return chatter
+	}
+	r.Inlined = true
+	if !strings.HasSuffix(head, "'") {
+		for _, negation := range negations {
+			if rest, ok := strings.CutSuffix(head, negation); ok {
+				head, r.Inlined = rest, false
+				break
+			}
+		}
+	}
+	header, quoted, ok := cutCallee(head, r)
+	if !ok {
+		return chatter
+	}
+	fromOpt := parseHeader(header, r)
+
+	tail, trailed := cutTrailers(tail)
+	whole = whole || trailed
+	detail, ok := cutCaller(tail, quoted, r)
+	switch {
+	case ok && detail == " because its definition is unavailable":
+		return aside
+	case ok && parseDetail(detail, quoted, whole, r):
+		// opt gives an inlined call both a location and a chain, or neither.
+		if quoted && fromOpt && !whole && r.Inlined && r.Site == "" && r.Line != 0 {
+			return damaged
+		}
+		return decision
+	case r.File != "" || strings.Contains(header, "remark") || quoted && header == "":
+		return damaged
+	}
+	return chatter
+}
+
+// isSourceLine recognises the code that clang quotes under a diagnostic.
+func isSourceLine(line string) bool {
+	for i := range len(line) {
+		if c := line[i]; c != ' ' && c-'0' > 9 {
+			return c == '|' && i > 0
+		}
+	}
+	return false
+}
+
+// cutCallee takes the callee from the end of head. LLVM 13 and older did not
+// quote names.
+func cutCallee(head string, r *Remark) (header string, quoted, ok bool) {
+	name, quoted := strings.CutSuffix(head, "'")
+	if quoted {
+		if header, name, ok = strings.Cut(name, ": '"); ok {
+			// A build tool's prefix may hold a quote too.
+			for strings.Contains(name, ": '") {
+				_, name, _ = strings.Cut(name, ": '")
+				header = head[:len(head)-len(name)-len(": ''")]
+			}
+		} else {
+			header = ""
+			name, ok = strings.CutPrefix(strings.TrimLeft(head[:len(head)-1], " \t"), "'")
+		}
+	} else {
+		if i := strings.LastIndex(name, ": "); i >= 0 {
+			header, name = name[:i], name[i+2:]
+		}
+		ok = !strings.Contains(name, " ")
+	}
+	r.Callee = name
+	return header, quoted, ok && name != ""
+}
+
+// cutCaller takes the caller from the start of tail.
+func cutCaller(tail string, quoted bool, r *Remark) (detail string, ok bool) {
+	if !quoted {
+		name, _, _ := strings.Cut(tail, " ")
+		r.Caller = strings.TrimSuffix(name, ":")
+		return tail[len(r.Caller):], r.Caller != ""
+	}
+	if tail, ok = strings.CutPrefix(tail, "'"); !ok {
+		return "", false
+	}
+	for end := 0; ; end++ {
+		next := strings.IndexByte(tail[end:], '\'')
+		if next < 0 {
+			return "", false
+		}
+		end += next
+		if end+1 == len(tail) || tail[end+1] == ' ' || tail[end+1] == ':' {
+			r.Caller = tail[:end]
+			return tail[end+1:], end > 0
+		}
+	}
+}
+
+// cutTrailers removes what a driver adds after the message. Finding any shows
+// that the message is whole.
+func cutTrailers(text string) (rest string, found bool) {
+	text = strings.TrimRight(text, " \t\r")
+	if strings.HasSuffix(text, "]") {
+		if i := strings.LastIndex(text, " [-R"); i >= 0 {
+			text, found = text[:i], true
+		}
+	}
+	if rest, ok := strings.CutSuffix(text, ")"); ok {
+		if rest, ok = strings.CutSuffix(strings.TrimRight(rest, "0123456789"), " (hotness: "); ok {
+			text, found = rest, true
+		}
+	}
+	return text, found
+}
+
+// parseDetail reads what follows the caller: price, reason and call site.
+func parseDetail(detail string, quoted, whole bool, r *Remark) bool {
+	detail, site, hasSite := strings.Cut(detail, atCallsite)
+	detail, r.FromProfile = strings.CutPrefix(detail, " to match profiling context")
+	understood := parseGrounds(detail, r)
+	if !hasSite {
+		explained := r.Price.Kind != Unpriced || strings.HasPrefix(detail, ": ")
+		return understood && (explained || whole)
+	}
+	for end := 0; ; end++ {
+		next := strings.IndexByte(site[end:], ';')
+		if next < 0 {
+			break
+		}
+		end += next
+		if _, _, ok := callsite.ParseFrame(site[:end]); ok {
+			r.Site = site[:end]
+			return !strings.Contains(detail, inlinedInto) && !hasSecondRemark(r.Site)
+		}
+	}
+	// Every LLVM that quotes names also ends the chain with a semicolon, so only
+	// an old log or a line written by hand may lack it.
+	r.Site = site
+	_, _, ok := callsite.ParseFrame(site)
+	return ok && (!quoted || whole || r.Price.Kind == Unpriced)
+}
+
+// hasSecondRemark finds where a parallel build wrote over the end of a chain.
+func hasSecondRemark(site string) bool {
+	return strings.IndexByte(site, '\'') >= 0 && strings.Contains(site, inlinedInto)
+}
+
+// parseGrounds reads " with PRICE: REASON", " because REASON PRICE: REASON" or
+// ": REASON", and reports whether that was all of the text.
+func parseGrounds(text string, r *Remark) bool {
+	if rest, ok := strings.CutPrefix(text, " with "); ok {
+		if text, ok = cutPrice(rest, &r.Price); !ok {
+			return false
+		}
+	} else if rest, ok := strings.CutPrefix(text, " because "); ok {
+		r.Reason, _, ok = strings.Cut(rest, " (cost=")
+		if !ok {
+			return true
+		}
+		if text, ok = cutPrice(rest[len(r.Reason)+1:], &r.Price); !ok {
+			return false
+		}
+	}
+	if reason, ok := strings.CutPrefix(text, ": "); ok {
+		r.Reason = reason
+		return !strings.Contains(reason, inlinedInto)
+	}
+	return text == ""
+}
+
+// cutPrice reads "(cost=5, threshold=225)", "(cost=always)" or "(cost=never)",
+// or the "cost=5 (threshold=225)" and "cost=always" of LLVM 7 and older.
+func cutPrice(text string, price *Price) (rest string, ok bool) {
+	if text == "cost=always" {
+		price.Kind = Always
+		return "", true
+	}
+	if text, ok = strings.CutPrefix(strings.TrimPrefix(text, "("), "cost="); !ok {
+		return "", false
+	}
+	if text, rest, ok = strings.Cut(text, ")"); !ok {
+		return "", false
+	}
+	cost, threshold, measured := strings.Cut(text, "threshold=")
+	switch {
+	case measured:
+		c, costErr := strconv.ParseInt(strings.TrimRight(cost, ", ("), 10, 32)
+		t, thresholdErr := strconv.ParseInt(threshold, 10, 32)
+		if costErr != nil || thresholdErr != nil {
+			return "", false
+		}
+		*price = Price{Cost: int32(c), Threshold: int32(t), Kind: Measured}
+	case strings.EqualFold(cost, "always"):
+		price.Kind = Always
+	case strings.EqualFold(cost, "never"):
+		price.Kind = Never
+	}
+	return rest, true
+}
+
+// parseOtherLine handles a line without inlinedInto: a deferral, a remark that
+// was cut before those words, or chatter.
+func parseOtherLine(line string, r *Remark) lineKind {
+	if strings.IndexByte(line, ':') < 0 || isSourceLine(line) {
+		return chatter
+	}
+	if header, rest, ok := strings.Cut(line, ": Not inlining. Cost of inlining "); ok {
+		parseHeader(header, r)
+		callee, rest, _ := strings.Cut(rest, " increases the cost of inlining ")
+		caller, _, ok := strings.Cut(rest, " in other contexts")
+		r.Callee, r.Caller = strings.Trim(callee, "'"), strings.Trim(caller, "'")
+		if !ok || r.Callee == "" || r.Caller == "" {
+			return damaged
+		}
+		r.Reason = "deferred: it would raise the caller's cost elsewhere"
+		return decision
+	}
+	line = strings.TrimRight(line, " \t\r")
+	header, message, ok := strings.Cut(line, ": '")
+	if !ok {
+		return chatter
+	}
+	if _, _, located := callsite.CutNumber(header, ':'); !located && !strings.HasSuffix(header, "remark") {
+		return chatter
+	}
+	name, verb, closed := strings.Cut(message, "'")
+	if !closed && !strings.Contains(name, " ") || closed && strings.HasPrefix(inlinedInto, verb) {
+		return damaged
+	}
+	for _, negation := range negations {
+		if closed && strings.HasPrefix(negation+inlinedInto, verb) {
+			return damaged
+		}
+	}
+	return chatter
+}
+
+// parseHeader finds the source location in what precedes a message, and reports
+// whether it has opt's form. The forms are:
+//
+//	remark: a.c:7:3                      opt
+//	a.c:7:3: remark                      clang
+//	a.c(7,3): remark                     clang-cl
+//	a.c:7:3                              lld
+//	note: a.rs:7:3 inline (success)      rustc
+func parseHeader(header string, r *Remark) (fromOpt bool) {
+	place, fromClang := strings.CutSuffix(header, ": remark")
+	if !fromClang {
+		if _, rest, ok := strings.Cut(place, "remark: "); ok {
+			place, fromOpt = rest, true
+		} else if i := strings.LastIndex(place, " inline ("); i >= 0 {
+			place = place[:i]
+		}
+	}
+	lineMark, columnMark := byte(':'), byte(':')
+	if rest, ok := strings.CutSuffix(place, ")"); ok {
+		place, lineMark, columnMark = rest, '(', ','
+	}
+	place, column, hasColumn := callsite.CutNumber(place, columnMark)
+	place, line, hasLine := callsite.CutNumber(place, lineMark)
+	if !hasLine {
+		if !hasColumn {
+			return fromOpt
+		}
+		line, column = column, 0
+	}
+	name := baseName(place)
+	if !fromOpt && len(name) == len(place) {
+		name = trimLinePrefix(name)
+	}
+	if !strings.HasPrefix(name, "<unknown") {
+		r.File, r.Line, r.Column = name, line, column
+	}
+	return fromOpt
+}
+
+// baseName takes either slash, since a log may come from another system.
+func baseName(path string) string {
+	i := len(path)
+	for i > 0 && path[i-1] != '/' && path[i-1] != '\\' {
+		i--
+	}
+	return path[i:]
+}
+
+// trimLinePrefix removes a build tool's tag or time stamp from before a file
+// name. A space after a lower-case letter is taken to be part of the name.
+func trimLinePrefix(name string) string {
+	for i := len(name) - 2; i > 0; i-- {
+		if c := name[i]; c == '>' || c == '\r' || c == '\t' || c == ' ' && name[i-1]-'a' >= 26 {
+			return name[i+1:]
+		}
+	}
+	return name
+}

@@ -1,0 +1,108 @@
+// Package remarklog reads the inlining decisions out of compiler logs: the text
+// that clang, opt, lld and rustc print, YAML records, and folders of either.
+package remarklog
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// A Remark is one decision about one call. Its strings point into the log's
+// text, so keeping a Remark keeps that text in memory.
+type Remark struct {
+	Caller, Callee string
+	// Site is the call-site chain as the log wrote it. It is empty for a call
+	// with no debug location, and in every missed remark that LLVM prints.
+	Site string
+	// Reason is the log's explanation, without costs. An inline that simply
+	// passed its threshold has none.
+	Reason string
+	// File is the base name of the source file that holds the call, so that
+	// builds in different folders compare equal. It is empty if unknown.
+	File         string
+	Line, Column uint32
+	Price        Price
+	// LogLine is the remark's line in its log, and LogIndex that log's place in
+	// [Log.Paths].
+	LogLine, LogIndex int32
+	Inlined           bool
+	// FromProfile is set for a decision of the sample-profile loader.
+	FromProfile bool
+}
+
+// Location returns "file:line:column", or "" if the remark gave none.
+func (r *Remark) Location() string {
+	if r.File == "" {
+		return ""
+	}
+	return r.File + ":" + strconv.Itoa(int(r.Line)) + ":" + strconv.Itoa(int(r.Column))
+}
+
+// A Price is what the cost model said about a call.
+type Price struct {
+	// Cost and Threshold are set only if Kind is Measured.
+	Cost, Threshold int32
+	Kind            PriceKind
+}
+
+// A PriceKind tells a measured cost from a verdict that needed none.
+type PriceKind uint8
+
+// The kinds of price.
+const (
+	Unpriced PriceKind = iota
+	Measured
+	Always
+	Never
+)
+
+// String returns the price as LLVM words it, or "" if there is none.
+func (p Price) String() string {
+	if p.Kind == Measured {
+		return "cost=" + strconv.Itoa(int(p.Cost)) + ", threshold=" + strconv.Itoa(int(p.Threshold))
+	}
+	return [...]string{Always: "cost=always", Never: "cost=never"}[p.Kind]
+}
+
+// A Log holds the decisions of one or more files, in the order they were made.
+type Log struct {
+	Paths   []string
+	Remarks []Remark
+}
+
+// Place returns "path:line" for one of the log's remarks.
+func (l *Log) Place(r *Remark) string {
+	return l.Paths[r.LogIndex] + ":" + strconv.Itoa(int(r.LogLine))
+}
+
+// Append adds the remarks of another log, which must not be used afterwards.
+func (l *Log) Append(other *Log) {
+	if len(l.Paths) == 0 {
+		*l = *other
+		return
+	}
+	for i := range other.Remarks {
+		other.Remarks[i].LogIndex += int32(len(l.Paths))
+	}
+	l.Paths = append(l.Paths, other.Paths...)
+	l.Remarks = append(l.Remarks, other.Remarks...)
+}
+
+// A FormatError reports a log that is damaged, or is no log of remarks.
+type FormatError struct {
+	Path string
+	Line int
+	// Text is the line at fault.
+	Text  string
+	Cause string
+}
+
+// Error returns LLVM's message, then a note with the place and the cause.
+func (e *FormatError) Error() string {
+	return fmt.Sprintf("Invalid remark format: %s\nnote: %s:%d: %s", e.Text, e.Path, e.Line, e.Cause)
+}
+
+const (
+	causeCutOff   = "this remark is cut off or garbled"
+	causeNoRemark = "the file has text, but no inlining remark"
+)

@@ -1,0 +1,204 @@
+package remarklog
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// recordStart matches the opening of a YAML record, after any comments.
+var recordStart = regexp.MustCompile(`\A(?:[ \t\r]*(?:[#%].*)?\n)*--- !(?:Passed|Missed|Analysis|Failure)`)
+
+func isRecord(text string) bool { return recordStart.MatchString(text[:min(len(text), sniffSize)]) }
+
+// nextDocument returns the offset of the first document that starts after from.
+func nextDocument(text string, from int) int {
+	// The "!" of the tag is far rarer than a dash or a line end.
+	for {
+		i := strings.IndexByte(text[from:], '!')
+		if i < 0 {
+			return len(text)
+		}
+		start := from + i - len("--- ")
+		if from += i + 1; start > 0 && text[start-1:from] == "\n--- !" {
+			return start
+		}
+	}
+}
+
+// A document is the part of a YAML remark that decisions need.
+type document struct {
+	pass         string
+	file         string
+	line, column uint32
+	// message joins the values of Args, which gives the remark's usual text.
+	message []byte
+}
+
+// parseRecord reads one piece of a YAML record. LLVM closes every document with
+// "...", so if mustClose is set, a document without that was cut off. In a record
+// from another writer, only the messages can show that it is whole.
+func (p *piece) parseRecord(mustClose bool) {
+	var doc document
+	number := p.firstLine
+	for text := p.text; text != ""; {
+		end := nextDocument(text, min(len("--- !"), len(text)))
+		source := text[:end]
+		remark := Remark{LogLine: int32(number)}
+		number += strings.Count(source, "\n")
+		text = text[end:]
+
+		closed := strings.HasSuffix(source, "\n...\n") || strings.Contains(source, "\n...")
+		kind := damaged
+		if closed || !mustClose {
+			kind = doc.parse(source, closed, &remark)
+		}
+		if kind == damaged {
+			source = strings.TrimRight(source, "\r\n")
+			remark.LogLine += int32(strings.Count(source, "\n"))
+			source = source[strings.LastIndexByte(source, '\n')+1:]
+		}
+		if !p.add(kind, &remark, source) {
+			return
+		}
+	}
+}
+
+// parse reads one document into r, using d as scratch space.
+func (d *document) parse(source string, closed bool, r *Remark) lineKind {
+	tag, body, _ := strings.Cut(source, "\n")
+	if tag = strings.TrimRight(tag, " \r"); tag != "--- !Passed" && tag != "--- !Missed" {
+		if !strings.HasPrefix(tag, "--- !Passed") && !strings.HasPrefix(tag, "--- !Missed") {
+			return chatter
+		}
+		body = ""
+	}
+	if !d.scan(body) && !d.unmarshal(source) {
+		return damaged
+	}
+	if !isInliner(d.pass) {
+		return chatter
+	}
+	// The header gives the text a place to start, whatever the names hold.
+	kind := parseLine("remark: "+string(d.message), closed, r)
+	if kind == chatter && !closed {
+		return damaged
+	}
+	if d.file != "" {
+		r.File, r.Line, r.Column = strings.Clone(baseName(d.file)), d.line, d.column
+	}
+	return kind
+}
+
+// isInliner takes in names such as "sample-profile-inline" and the
+// "postlink-cgscc-inline" of -annotate-inline-phase.
+func isInliner(pass string) bool {
+	return strings.HasSuffix(pass, "inline") || pass == "sample-profile"
+}
+
+// scan reads a document in exactly the layout that LLVM writes, and stops early
+// in another pass's. It reports false for any other YAML, which is left to
+// unmarshal. It exists because the YAML library is some thirty times slower.
+func (d *document) scan(body string) bool {
+	*d = document{message: d.message[:0]}
+	inArgs := false
+	for line := range strings.Lines(body) {
+		line = strings.TrimRight(line, " \r\n")
+		if inArgs && strings.HasPrefix(line, "    DebugLoc: ") && strings.HasSuffix(line, " }") {
+			continue
+		}
+		entry, isArg := strings.CutPrefix(line, "  - ")
+		key, value, _ := strings.Cut(entry, ":")
+		value = strings.TrimLeft(value, " ")
+		ok := true
+		switch {
+		case isArg && inArgs:
+			d.message, ok = appendScalar(d.message, value)
+		case line == "...":
+			return d.pass != ""
+		case line == "Args:":
+			inArgs = true
+		case key == "Pass":
+			if d.pass = value; !isPlain(value) {
+				return false
+			}
+			if !isInliner(d.pass) {
+				return true
+			}
+		case key == "DebugLoc":
+			ok = d.scanLocation(value)
+		default:
+			ok = !inArgs && (key == "Name" || key == "Function" || key == "Hotness")
+		}
+		if !ok {
+			return false
+		}
+	}
+	return false
+}
+
+// scanLocation reads "{ File: a.c, Line: 7, Column: 3 }".
+func (d *document) scanLocation(value string) bool {
+	value, opened := strings.CutPrefix(value, "{ File: ")
+	value, closed := strings.CutSuffix(value, " }")
+	file, value, _ := strings.Cut(value, ", Line: ")
+	lineText, columnText, _ := strings.Cut(value, ", Column: ")
+	line, lineErr := strconv.ParseUint(lineText, 10, 32)
+	column, columnErr := strconv.ParseUint(columnText, 10, 32)
+	if len(file) > 2 && file[0] == '\'' && strings.IndexByte(file[1:], '\'') == len(file)-2 {
+		file = file[1 : len(file)-1]
+	} else if !isPlain(file) {
+		return false
+	}
+	d.file, d.line, d.column = file, uint32(line), uint32(column)
+	return opened && closed && lineErr == nil && columnErr == nil
+}
+
+// isPlain reports whether a scalar surely stands for its own text.
+func isPlain(value string) bool {
+	return value != "" && strings.IndexByte(`'"[{&*!|>%@#`, value[0]) < 0 && strings.IndexByte(value, '#') < 0
+}
+
+// appendScalar appends the text of a plain or single-quoted scalar.
+func appendScalar(dst []byte, value string) ([]byte, bool) {
+	value, quoted := strings.CutPrefix(value, "'")
+	if !quoted {
+		return append(dst, value...), isPlain(value)
+	}
+	for {
+		text, rest, found := strings.Cut(value, "'")
+		if dst = append(dst, text...); !found || rest == "" || rest[0] != '\'' {
+			return dst, found && rest == ""
+		}
+		dst, value = append(dst, '\''), rest[1:]
+	}
+}
+
+// unmarshal reads a document in any layout.
+func (d *document) unmarshal(source string) bool {
+	var fields struct {
+		Pass     string `yaml:"Pass"`
+		DebugLoc struct {
+			File   string `yaml:"File"`
+			Line   uint32 `yaml:"Line"`
+			Column uint32 `yaml:"Column"`
+		} `yaml:"DebugLoc"`
+		Args []map[string]yaml.Node `yaml:"Args"`
+	}
+	if yaml.Unmarshal([]byte(source), &fields) != nil {
+		return false
+	}
+	place := fields.DebugLoc
+	*d = document{pass: fields.Pass, file: place.File, line: place.Line, column: place.Column, message: d.message[:0]}
+	for _, arg := range fields.Args {
+		if delete(arg, "DebugLoc"); len(arg) != 1 {
+			return false
+		}
+		for _, value := range arg {
+			d.message = append(d.message, value.Value...)
+		}
+	}
+	return d.pass != ""
+}

@@ -1,0 +1,142 @@
+package replayer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/relit-project/relit/replay/internal/callsite"
+	"github.com/relit-project/relit/replay/internal/remarklog"
+)
+
+// A fate is what became of a remark.
+type fate struct {
+	status status
+	// detail is the likely cause, for an unused remark.
+	detail string
+}
+
+type status string
+
+const (
+	applied    status = "applied"
+	unused     status = "unused"
+	overridden status = "overridden"
+	elsewhere  status = "elsewhere"
+	ignored    status = "ignored"
+)
+
+const causeUnreached = "the inliner never came to such a call: it is gone, or lies in a function that was not inlined first"
+
+// fateOf judges remark i. The flag is the replay flag's name, without a dash.
+func (a *Advisor) fateOf(i int, flag string) fate {
+	r := &a.log.Remarks[i]
+	winner := i
+	if last, ok := a.byKey[r.Callee+r.Site]; ok && r.Site != "" {
+		winner = int(last)
+	}
+	switch {
+	case a.log.Remarks[winner].Inlined != r.Inlined:
+		return fate{overridden, "by " + a.log.Place(&a.log.Remarks[winner])}
+	case a.used[winner]:
+		return fate{status: applied}
+	case !a.local[i]:
+		return fate{elsewhere, "the caller is not defined in this module"}
+	case r.FromProfile && (a.settings.Exact || !strings.HasPrefix(flag, "sample") && len(a.unmatched[pair{r.Caller, r.Callee}]) == 0):
+		return fate{ignored, "the sample-profile loader made this decision"}
+	case a.settings.Exact:
+		return fate{unused, "the input stopped fitting the log"}
+	case r.Site == "" && !r.Inlined:
+		return fate{ignored, "a missed remark names no call site"}
+	case r.Site == "":
+		return fate{unused, "the remark names no call site: the recorded build had no debug information for it"}
+	}
+	return fate{unused, a.likelyCause(r, flag)}
+}
+
+// likelyCause compares an unused remark with the calls between the same two
+// functions that found no remark.
+func (a *Advisor) likelyCause(r *remarklog.Remark, flag string) string {
+	sites := a.unmatched[pair{r.Caller, r.Callee}]
+	// A function with thousands of calls to one callee must not take square time.
+	const mostCompared = 64
+	sites = sites[:min(len(sites), mostCompared)]
+	if slices.Contains(sites, "") {
+		return "the call has no debug information: compile with -g or -gline-tables-only"
+	}
+	for _, format := range []callsite.Format{callsite.LineColumnDiscriminator, callsite.LineColumn, callsite.LineDiscriminator, callsite.Line} {
+		for _, site := range sites {
+			if converted, _ := format.Convert(site); converted == r.Site {
+				return fmt.Sprintf("the file is in another format: try -%s-format=%s", flag, format)
+			}
+		}
+	}
+	for _, site := range sites {
+		if slices.Equal(functionsOf(site), functionsOf(r.Site)) {
+			return "lines have shifted: the call is now at another line, column or discriminator"
+		}
+	}
+	return causeUnreached
+}
+
+func functionsOf(site string) (names []string) {
+	for part := range strings.SplitSeq(site, callsite.Separator) {
+		frame, _, _ := callsite.ParseFrame(part)
+		names = append(names, frame.Function)
+	}
+	return names
+}
+
+// Warning returns one line, to follow "warning: ", if remarks for functions of
+// this module went unused, and otherwise "". The flag is the replay flag's name,
+// such as "cgscc-inline-replay".
+func (a *Advisor) Warning(flag string) string {
+	var relevant, missed int
+	var commonest string
+	count, example := map[string]int{}, map[string]*remarklog.Remark{}
+	for i := range a.log.Remarks {
+		if a.used[i] {
+			relevant++
+			continue
+		}
+		switch f := a.fateOf(i, flag); f.status {
+		case applied:
+			relevant++
+		case unused:
+			relevant++
+			missed++
+			if count[f.detail]++; example[f.detail] == nil {
+				example[f.detail] = &a.log.Remarks[i]
+			}
+			// Calls go unreached as a result of the other causes, so those come first.
+			if commonest == "" || f.detail != causeUnreached && (commonest == causeUnreached || count[f.detail] > count[commonest]) {
+				commonest = f.detail
+			}
+		}
+	}
+	if missed == 0 {
+		return ""
+	}
+	r := example[commonest]
+	return fmt.Sprintf("-%s: %d of %d remarks for this module went unused, such as %s (%s); likely cause: %s",
+		flag, missed, relevant, a.log.Place(r), describe(r), commonest)
+}
+
+// ReportHeader is the first line of a report.
+const ReportHeader = "remark\tfate\tverdict\tcaller\tcallee\tsite\tdetail\n"
+
+// AppendReport appends a tab-separated line for each remark, in the log's order,
+// that says what became of it. The flag is as for [Advisor.Warning].
+func (a *Advisor) AppendReport(dst []byte, flag string) []byte {
+	for i := range a.log.Remarks {
+		r, f := &a.log.Remarks[i], a.fateOf(i, flag)
+		verdict := "not-inlined"
+		if r.Inlined {
+			verdict = "inlined"
+		}
+		dst = fmt.Appendf(dst, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", a.log.Place(r), f.status, verdict,
+			r.Caller, r.Callee, cmp.Or(r.Site, r.Location(), "-"), cmp.Or(f.detail, "-"))
+	}
+	return dst
+}
