@@ -1,0 +1,83 @@
+package cfg
+
+import "slices"
+
+// Loop is a natural loop: a header, and the blocks that it dominates which lead
+// back to it.
+type Loop struct {
+	Header Node
+	Parent *Loop // nil for an outermost loop
+	Index  int   // in Loops.All
+}
+
+// Contains reports whether inner is l or is nested in it. inner may be nil.
+func (l *Loop) Contains(inner *Loop) bool {
+	for inner != nil && inner.Index < l.Index {
+		inner = inner.Parent
+	}
+	return inner == l
+}
+
+// Loops is a function's forest of natural loops.
+type Loops struct {
+	All       []*Loop // each before the loops that contain it
+	innermost []*Loop
+}
+
+// Of returns the innermost loop that holds n, or nil.
+func (ls *Loops) Of(n Node) *Loop {
+	if ls.innermost == nil {
+		return nil
+	}
+	return ls.innermost[n]
+}
+
+func newLoops(preds *Edges, dominators *Tree) *Loops {
+	ls := &Loops{}
+	var pending []Node
+	for _, header := range slices.Backward(dominators.order) {
+		for _, pred := range preds.Of(header) {
+			if dominators.Contains(pred) && dominators.Dominates(header, pred) {
+				pending = append(pending, pred)
+			}
+		}
+		if len(pending) == 0 {
+			continue
+		}
+		if ls.innermost == nil {
+			ls.innermost = make([]*Loop, preds.Len())
+		}
+		loop := &Loop{Header: header, Index: len(ls.All)}
+		ls.All = append(ls.All, loop)
+		ls.innermost[header] = loop
+		for len(pending) > 0 {
+			n := pending[len(pending)-1]
+			pending = pending[:len(pending)-1]
+			if n = ls.claim(n, loop, dominators); n != None {
+				pending = append(pending, preds.Of(n)...)
+			}
+		}
+	}
+	return ls
+}
+
+// claim puts n, or the outermost loop found so far around n, into loop. It returns
+// the node whose predecessors belong to loop in turn, or None.
+func (ls *Loops) claim(n Node, loop *Loop, dominators *Tree) Node {
+	inner := ls.innermost[n]
+	if inner == nil {
+		if !dominators.Contains(n) {
+			return None
+		}
+		ls.innermost[n] = loop
+		return n
+	}
+	for inner.Parent != nil {
+		inner = inner.Parent
+	}
+	if inner == loop {
+		return None
+	}
+	inner.Parent = loop
+	return inner.Header
+}

@@ -1,0 +1,128 @@
+// Package freq estimates how likely each branch of a function is, and from that how
+// often each block runs. Both agree with LLVM to the last bit, because thresholds
+// and cycle counts are computed from them.
+package freq
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/relit-project/relit/replay/internal/cfg"
+	"github.com/relit-project/relit/replay/internal/ir"
+)
+
+// Options holds the choices that affect frequencies.
+type Options struct {
+	// Iterative refines the frequencies of profiled functions that have irreducible
+	// cycles: -use-iterative-bfi-inference.
+	Iterative bool
+}
+
+// Frequencies says how often the blocks of a function run, relative to one another.
+// It outlives changes to the function: a new block has frequency zero until it is set.
+type Frequencies struct {
+	function *ir.Function
+	entry    int32
+	byID     []uint64
+}
+
+// New computes the frequencies of a function that has a body.
+func New(f *ir.Function, options Options) *Frequencies {
+	fs, _ := compute(f, options)
+	return fs
+}
+
+// hottestBits makes the hottest block's frequency 2^54, which leaves room for sums.
+const hottestBits = 54
+
+// compute also returns a way to get a frequency before it was made whole.
+func compute(f *ir.Function, options Options) (*Frequencies, func(*ir.Block) scaled) {
+	fs := &Frequencies{function: f, entry: f.Entry().ID, byID: make([]uint64, f.NumBlockIDs())}
+	if f.Entry() == f.LastBlock() {
+		fs.byID[fs.entry] = 1 << hottestBits
+		return fs, func(*ir.Block) scaled { return one }
+	}
+	graph := cfg.New(f)
+	s := solver{graph: graph, probabilities: NewProbabilities(graph)}
+	exact := s.solve()
+	if _, profiled := f.EntryCount(); profiled && s.irreducible && options.Iterative {
+		s.refine(exact)
+	}
+	var hottest scaled
+	for _, x := range exact {
+		if x.compare(hottest) > 0 {
+			hottest = x
+		}
+	}
+	factor := scaled{1, hottestBits}.over(hottest)
+	for r, x := range exact {
+		fs.byID[graph.Blocks[s.order[r]].ID] = max(x.times(factor).integer(), 1)
+	}
+	ranks := s.ranks
+	return fs, func(b *ir.Block) scaled {
+		if fs.byID[b.ID] == 0 {
+			return scaled{}
+		}
+		return exact[ranks[graph.Node(b)]]
+	}
+}
+
+// Of returns the frequency of a block. It is zero if the block is unreachable.
+func (fs *Frequencies) Of(b *ir.Block) uint64 {
+	if int(b.ID) < len(fs.byID) {
+		return fs.byID[b.ID]
+	}
+	return 0
+}
+
+// Entry returns the frequency of the entry block.
+func (fs *Frequencies) Entry() uint64 { return fs.byID[fs.entry] }
+
+// Set changes the frequency of a block, which may be new.
+func (fs *Frequencies) Set(b *ir.Block, frequency uint64) {
+	if missing := int(b.ID) + 1 - len(fs.byID); missing > 0 {
+		fs.byID = append(fs.byID, make([]uint64, missing)...)
+	}
+	fs.byID[b.ID] = frequency
+}
+
+// SetAndScale sets the frequency of reference, and changes those of blocks in the
+// same proportion. blocks has no repeats, and may include reference.
+func (fs *Frequencies) SetAndScale(reference *ir.Block, frequency uint64, blocks []*ir.Block) {
+	old := fs.Of(reference)
+	for _, b := range blocks {
+		fs.Set(b, mulAddDiv(fs.Of(b), frequency, 0, old))
+	}
+	fs.Set(reference, frequency)
+}
+
+// Count returns how often a block ran, if the function has an entry count.
+func (fs *Frequencies) Count(b *ir.Block) (count uint64, ok bool) {
+	entered, ok := fs.function.EntryCount()
+	if !ok {
+		return 0, false
+	}
+	return mulAddDiv(entered, fs.Of(b), fs.Entry()/2, fs.Entry()), true
+}
+
+// mulAddDiv returns (a×b + c) / d, saturating.
+func mulAddDiv(a, b, c, d uint64) uint64 {
+	hi, lo := bits.Mul64(a, b)
+	lo, carry := bits.Add64(lo, c, 0)
+	if hi += carry; hi|lo == 0 {
+		return 0
+	} else if hi >= d {
+		return math.MaxUint64
+	}
+	quotient, _ := bits.Div64(hi, lo, d)
+	return quotient
+}
+
+// headerWeight returns the count that an instrumented profile gave an entry of an
+// irreducible cycle.
+func headerWeight(b *ir.Block) (uint64, bool) {
+	if node := b.Last().Attachment(ir.MDIrrLoop); node.StringAt(0) == "loop_header_weight" {
+		return node.IntAt(1)
+	}
+	return 0, false
+}

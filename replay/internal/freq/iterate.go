@@ -1,0 +1,126 @@
+package freq
+
+import (
+	"slices"
+
+	"github.com/relit-project/relit/replay/internal/cfg"
+)
+
+const (
+	roundsPerBlock   = 1000
+	inversePrecision = 1_000_000_000_000
+)
+
+// transition is the chance of coming to a block from another.
+type transition struct {
+	from   cfg.Node
+	chance scaled
+}
+
+// refine improves frequencies, which are only approximate in cycles with several
+// entries. It treats the function as a Markov chain whose exits lead back to its
+// entry, and iterates towards the steady state.
+func (s *solver) refine(frequencies []scaled) {
+	live := s.liveBlocks()
+	if !live[0] {
+		return
+	}
+	current := make([]scaled, len(live))
+	var queue []cfg.Node
+	var total scaled
+	for n := range cfg.Node(len(live)) {
+		if live[n] {
+			queue = append(queue, n)
+			total = total.plus(frequencies[s.ranks[n]])
+		}
+	}
+	incoming, affects := s.transitions(queue, live)
+	for _, n := range queue {
+		current[n] = frequencies[s.ranks[n]].over(total)
+	}
+
+	precision := one.over(scaled{digits: inversePrecision})
+	queued := slices.Clone(live)
+	for rounds := roundsPerBlock * len(queue); rounds > 0 && len(queue) > 0; rounds-- {
+		n := queue[0]
+		queue, queued[n] = queue[1:], false
+		next := balance(n, incoming[n], current)
+		if next.minus(current[n]).compare(precision) > 0 || current[n].minus(next).compare(precision) > 0 {
+			queue, queued[n] = append(queue, n), true
+			for _, other := range affects[n] {
+				if !queued[other] {
+					queue, queued[other] = append(queue, other), true
+				}
+			}
+		}
+		current[n] = next
+	}
+	for r, n := range s.order {
+		frequencies[r] = current[n]
+	}
+}
+
+// balance returns the frequency of n that its predecessors' frequencies imply.
+func balance(n cfg.Node, incoming []transition, frequencies []scaled) scaled {
+	var sum scaled
+	leaving := one
+	for _, t := range incoming {
+		if t.from == n {
+			leaving = leaving.minus(t.chance)
+		} else {
+			sum = sum.plus(frequencies[t.from].times(t.chance))
+		}
+	}
+	if leaving.compare(one) == 0 {
+		return sum
+	}
+	return sum.over(leaving)
+}
+
+// liveBlocks marks the blocks on some possible path from the entry to an exit.
+func (s *solver) liveBlocks() []bool {
+	size := s.graph.Len()
+	possible := cfg.NewEdges(size, s.graph.Succs.Count())
+	for n := range cfg.Node(size) {
+		for i, succ := range s.graph.Succs.Of(n) {
+			if s.probabilities.edge(n, i) != 0 {
+				possible.Add(succ)
+			}
+		}
+		possible.EndNode()
+	}
+	backwards := possible.Reversed()
+	reached, live := make([]bool, size), make([]bool, size)
+	for _, n := range possible.Mark(0, reached, nil) {
+		if len(s.graph.Succs.Of(n)) == 0 {
+			backwards.Mark(n, live, nil)
+		}
+	}
+	for n := range live {
+		live[n] = live[n] && reached[n]
+	}
+	return live
+}
+
+// transitions returns, for each block, the ways into it and the blocks it leads to.
+func (s *solver) transitions(blocks []cfg.Node, live []bool) (incoming [][]transition, outgoing [][]cfg.Node) {
+	incoming, outgoing = make([][]transition, len(live)), make([][]cfg.Node, len(live))
+	for _, n := range blocks {
+		var targets []cfg.Node
+		var total scaled
+		chance := func(to cfg.Node) scaled { return scaled{uint64(s.probabilities.between(n, to)), -31} }
+		for _, to := range s.graph.Succs.Of(n) {
+			if live[to] && !slices.Contains(targets, to) && chance(to).digits != 0 {
+				targets, total = append(targets, to), total.plus(chance(to))
+			}
+		}
+		for _, to := range targets {
+			incoming[to] = append(incoming[to], transition{n, chance(to).over(total)})
+		}
+		if slices.Sort(targets); targets == nil {
+			incoming[0], targets = append(incoming[0], transition{n, one}), []cfg.Node{0}
+		}
+		outgoing[n] = targets
+	}
+	return incoming, outgoing
+}
