@@ -3,6 +3,7 @@
 package callsite
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -124,4 +125,41 @@ func Outer(text string) string {
 func Innermost(text string) string {
 	inner, _, _ := strings.Cut(text, Separator)
 	return inner
+}
+
+// Compare orders chains as an inline tree does: by their outermost frames first,
+// with numbers in numeric order, so that a site comes just before those inside it.
+func Compare(a, b string) int {
+	for a != b {
+		if a == "" || b == "" {
+			return cmp.Compare(len(a), len(b))
+		}
+		var outerA, outerB string
+		a, outerA = cutOutermost(a)
+		b, outerB = cutOutermost(b)
+		if outerA != outerB {
+			x, _, _ := ParseFrame(outerA)
+			y, _, _ := ParseFrame(outerB)
+			return cmp.Or(strings.Compare(x.Function, y.Function), cmp.Compare(x.LineOffset, y.LineOffset),
+				cmp.Compare(x.Column, y.Column), cmp.Compare(x.Discriminator, y.Discriminator), strings.Compare(outerA, outerB))
+		}
+	}
+	return 0
+}
+
+func cutOutermost(text string) (inner, outermost string) {
+	for i := len(text); ; {
+		if i = strings.LastIndexByte(text[:i], '@'); i < 1 {
+			return "", text
+		}
+		if strings.HasPrefix(text[i-1:], Separator) {
+			return text[:i-1], text[i+2:]
+		}
+	}
+}
+
+// Outermost returns the text of a chain's last frame, which lies in the caller.
+func Outermost(text string) string {
+	_, outermost := cutOutermost(text)
+	return outermost
 }

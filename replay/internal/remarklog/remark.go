@@ -3,8 +3,12 @@
 package remarklog
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
+
+	"github.com/relit-project/relit/replay/internal/callsite"
 )
 
 // A Remark is one decision about one call. Its strings point into the log's
@@ -36,6 +40,47 @@ func (r *Remark) Location() string {
 		return ""
 	}
 	return r.File + ":" + strconv.Itoa(int(r.Line)) + ":" + strconv.Itoa(int(r.Column))
+}
+
+// Explanation returns Reason or, for a remark without one, what its price implies.
+func (r *Remark) Explanation() string {
+	switch {
+	case r.Reason != "":
+		return r.Reason
+	case r.FromProfile && r.Inlined:
+		return "matches the profile"
+	case r.Price.Kind == Measured && r.Inlined:
+		return "cheap enough"
+	}
+	return "no reason given"
+}
+
+// Verdict returns "inlined" or "not-inlined".
+func (r *Remark) Verdict() string {
+	if r.Inlined {
+		return "inlined"
+	}
+	return "not-inlined"
+}
+
+// Compare orders remarks by caller, then as that caller's inline tree. Those
+// without a chain come last, in source order.
+func Compare(a, b *Remark) int {
+	if c := strings.Compare(a.Caller, b.Caller); c != 0 {
+		return c
+	}
+	if (a.Site == "") != (b.Site == "") {
+		return cmp.Compare(len(b.Site), len(a.Site))
+	}
+	if c := callsite.Compare(a.Site, b.Site); c != 0 {
+		return c
+	}
+	if a.Site == "" {
+		if c := cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column)); c != 0 {
+			return c
+		}
+	}
+	return strings.Compare(a.Callee, b.Callee)
 }
 
 // A Price is what the cost model said about a call.
@@ -73,6 +118,19 @@ type Log struct {
 // Place returns "path:line" for one of the log's remarks.
 func (l *Log) Place(r *Remark) string {
 	return l.Paths[r.LogIndex] + ":" + strconv.Itoa(int(r.LogLine))
+}
+
+// Format returns the most exact format that the log's chains can be put in.
+// LLVM 11 and older wrote no columns.
+func (l *Log) Format() callsite.Format {
+	for i := range l.Remarks {
+		if site := l.Remarks[i].Site; site != "" {
+			if _, hasColumn, _ := callsite.ParseFrame(site); !hasColumn {
+				return callsite.LineDiscriminator
+			}
+		}
+	}
+	return callsite.LineColumnDiscriminator
 }
 
 // Append adds the remarks of another log, which must not be used afterwards.

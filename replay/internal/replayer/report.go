@@ -131,11 +131,7 @@ const ReportHeader = "remark\tfate\tverdict\tcaller\tcallee\tsite\tdetail\n"
 func (a *Advisor) AppendReport(dst []byte, flag string) []byte {
 	for i := range a.log.Remarks {
 		r, f := &a.log.Remarks[i], a.fateOf(i, flag)
-		verdict := "not-inlined"
-		if r.Inlined {
-			verdict = "inlined"
-		}
-		dst = fmt.Appendf(dst, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", a.log.Place(r), f.status, verdict,
+		dst = fmt.Appendf(dst, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", a.log.Place(r), f.status, r.Verdict(),
 			r.Caller, r.Callee, cmp.Or(r.Site, r.Location(), "-"), cmp.Or(f.detail, "-"))
 	}
 	return dst

@@ -1,0 +1,162 @@
+// Package sitediff finds the call sites that only one of two builds inlined, and
+// works out which of those changes led to which.
+package sitediff
+
+import (
+	"cmp"
+	"hash/maphash"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"github.com/relit-project/relit/replay/internal/remarklog"
+)
+
+// A Side is one of the two logs.
+type Side uint8
+
+// The sides.
+const (
+	A Side = iota
+	B
+)
+
+func (s Side) String() string { return [...]string{"A", "B"}[s] }
+
+// Other returns the opposite side.
+func (s Side) Other() Side { return 1 - s }
+
+// A Change is a site that only one side inlined.
+type Change struct {
+	Side   Side
+	Inline *remarklog.Remark
+	// Refusal is the other side's remark on the same call, if its log has one.
+	Refusal *remarklog.Remark
+	// Cause is the change that led to this one, in the way that Link says.
+	Cause   *Change
+	Link    Link
+	Effects []*Change
+}
+
+// OtherReason says why the other side did not inline the site.
+func (c *Change) OtherReason() string {
+	switch {
+	case c.Refusal != nil:
+		return c.Refusal.Explanation()
+	case c.Link == Nested:
+		return "the enclosing call was not inlined"
+	case c.Link == Moved:
+		return "inlined earlier, in the function that makes the call"
+	}
+	return "no remark"
+}
+
+// A Result is the comparison of two logs.
+type Result struct {
+	Logs [2]*remarklog.Log
+	// Inlined counts each side's inlined sites.
+	Inlined [2]int
+	// Changes is in the order of [remarklog.Compare].
+	Changes []*Change
+	// Twins holds, for each remark of B, the index in A of the same inline, or -1.
+	Twins []int32
+}
+
+// Accuracy returns, in percent, one minus the differing sites over the sites
+// inlined in A. It is negative if more differ than A inlined.
+func (r *Result) Accuracy() float64 {
+	if len(r.Changes) == 0 {
+		return 100
+	}
+	if r.Inlined[A] == 0 {
+		return 0
+	}
+	return float64(r.Inlined[A]-len(r.Changes)) * 100 / float64(r.Inlined[A])
+}
+
+// Roots returns the changes that no other change explains.
+func (r *Result) Roots() []*Change {
+	return slices.DeleteFunc(slices.Clone(r.Changes), func(c *Change) bool { return c.Cause != nil })
+}
+
+// Compare compares two logs. A site is a caller, a callee and a chain. Calls that
+// share all three are counted, so two such inlines against one are one change.
+func Compare(a, b *remarklog.Log) *Result {
+	result := &Result{Logs: [2]*remarklog.Log{a, b}}
+	var taken []bool
+	result.Twins, taken = pairUp(a.Remarks, b.Remarks)
+
+	var changes []Change
+	for side, log := range result.Logs {
+		for i := range log.Remarks {
+			if r := &log.Remarks[i]; r.Inlined {
+				result.Inlined[side]++
+				if Side(side) == A && !taken[i] || Side(side) == B && result.Twins[i] < 0 {
+					changes = append(changes, Change{Side: Side(side), Inline: r})
+				}
+			}
+		}
+	}
+	result.Changes = make([]*Change, len(changes))
+	for i := range changes {
+		result.Changes[i] = &changes[i]
+	}
+	slices.SortFunc(result.Changes, func(x, y *Change) int {
+		if c := remarklog.Compare(x.Inline, y.Inline); c != 0 {
+			return c
+		}
+		return cmp.Or(cmp.Compare(x.Inline.LogIndex, y.Inline.LogIndex), cmp.Compare(x.Inline.LogLine, y.Inline.LogLine))
+	})
+	if len(changes) > 0 {
+		result.explain()
+	}
+	return result
+}
+
+// pairUp matches each inline of b with the earliest free one of a at the same site.
+func pairUp(a, b []remarklog.Remark) (twins []int32, taken []bool) {
+	seed := maphash.MakeSeed()
+	var hashesB []uint64
+	var hashing sync.WaitGroup
+	hashing.Go(func() { hashesB = hashSites(seed, b) })
+
+	// Chains of indexes stand in for a map, which is several times slower here.
+	// They count from one, so that zero ends a chain.
+	hashesA := hashSites(seed, a)
+	mask := uint64(1)<<bits.Len(uint(len(a))) - 1
+	heads, next := make([]int32, mask+1), make([]int32, len(a))
+	for i := len(a) - 1; i >= 0; i-- {
+		if a[i].Inlined {
+			head := &heads[hashesA[i]&mask]
+			next[i], *head = *head, int32(i+1)
+		}
+	}
+	hashing.Wait()
+
+	twins, taken = make([]int32, len(b)), make([]bool, len(a))
+	for j := range b {
+		twins[j] = -1
+		y := &b[j]
+		if !y.Inlined {
+			continue
+		}
+		for link := &heads[hashesB[j]&mask]; *link != 0; link = &next[*link-1] {
+			i := *link - 1
+			if x := &a[i]; hashesA[i] == hashesB[j] && x.Site == y.Site && x.Callee == y.Callee && x.Caller == y.Caller {
+				twins[j], taken[i], *link = i, true, next[i]
+				break
+			}
+		}
+	}
+	return twins, taken
+}
+
+func hashSites(seed maphash.Seed, remarks []remarklog.Remark) []uint64 {
+	hashes := make([]uint64, len(remarks))
+	for i := range remarks {
+		if r := &remarks[i]; r.Inlined {
+			hashes[i] = maphash.String(seed, r.Site) + 3*maphash.String(seed, r.Callee) + 5*maphash.String(seed, r.Caller)
+		}
+	}
+	return hashes
+}

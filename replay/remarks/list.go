@@ -1,0 +1,90 @@
+package remarks
+
+import (
+	"bufio"
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/relit-project/relit/replay/internal/remarklog"
+	"github.com/relit-project/relit/tool"
+)
+
+func listCommand(call *tool.Call) *cobra.Command {
+	var names namer
+	var costs bool
+	command := &cobra.Command{
+		Use:   "list LOG...",
+		Short: "Print a sorted table of the decisions in a log",
+		Long: `Print a tab-separated table of the decisions in a log, sorted so that it can
+serve as a golden file. A missed remark has no call-site chain, so its source
+location stands in.`,
+		Example: "  relit remarks list build.log --costs",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			log, err := readJoined(call, args)
+			if err != nil {
+				return err
+			}
+			return writeOutput(call, "-", func(out *bufio.Writer) error {
+				writeTable(out, log, &names, costs)
+				return nil
+			})
+		},
+	}
+	names.register(command)
+	command.Flags().BoolVar(&costs, "costs", false, "add each decision's cost and threshold")
+	return command
+}
+
+func writeTable(out *bufio.Writer, log *remarklog.Log, names *namer, costs bool) {
+	// Rows that compare equal print the same.
+	compare := func(a, b *remarklog.Remark) int {
+		if c := remarklog.Compare(a, b); c != 0 {
+			return c
+		}
+		c := cmp.Or(strings.Compare(a.Verdict(), b.Verdict()), strings.Compare(a.Explanation(), b.Explanation()))
+		if c != 0 || !costs {
+			return c
+		}
+		return cmp.Or(cmp.Compare(a.Price.Kind, b.Price.Kind), cmp.Compare(a.Price.Cost, b.Price.Cost), cmp.Compare(a.Price.Threshold, b.Price.Threshold))
+	}
+	// Sorting caller by caller saves comparing long names over and over.
+	byCaller := map[string][]*remarklog.Remark{}
+	var callers []string
+	for i := range log.Remarks {
+		r := &log.Remarks[i]
+		rows := byCaller[r.Caller]
+		if rows == nil {
+			callers = append(callers, r.Caller)
+		}
+		byCaller[r.Caller] = append(rows, r)
+	}
+	slices.Sort(callers)
+
+	writeAll(out, "caller\tcallee\tsite\tverdict\treason")
+	if costs {
+		writeAll(out, "\tcost\tthreshold")
+	}
+	writeAll(out, "\n")
+	for _, caller := range callers {
+		rows := byCaller[caller]
+		slices.SortFunc(rows, compare)
+		// How often the inliner came back to a call that it refused is no decision.
+		rows = slices.CompactFunc(rows, func(a, b *remarklog.Remark) bool { return !a.Inlined && compare(a, b) == 0 })
+		for _, r := range rows {
+			writeAll(out, names.name(caller), "\t", names.name(r.Callee), "\t", names.site(r), "\t", r.Verdict(), "\t", r.Explanation())
+			if costs {
+				cost, threshold := cmp.Or(strings.TrimPrefix(r.Price.String(), "cost="), "-"), "-"
+				if r.Price.Kind == remarklog.Measured {
+					cost, threshold = strconv.Itoa(int(r.Price.Cost)), strconv.Itoa(int(r.Price.Threshold))
+				}
+				writeAll(out, "\t", cost, "\t", threshold)
+			}
+			writeAll(out, "\n")
+		}
+	}
+}
