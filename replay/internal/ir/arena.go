@@ -19,12 +19,19 @@ func (s *slab[T]) take(n int) []T {
 	return taken
 }
 
+func (s *slab[T]) copyOf(element T) *T {
+	p := &s.take(1)[0]
+	*p = element
+	return p
+}
+
 // An Arena allocates instructions in bulk. Its zero value is ready for use.
 type Arena struct {
 	values  slab[Value]
 	uses    slab[Use]
 	locs    slab[Loc]
 	records slab[Record]
+	nodes   slab[Node]
 
 	// Detached makes the arena leave the use lists of globals alone, so that
 	// many goroutines can build functions at once. See [Arena.TakePending].
@@ -103,15 +110,10 @@ func (a *Arena) Clone(from *Value) *Value {
 }
 
 // NewLoc returns a pointer to a copy of loc.
-func (a *Arena) NewLoc(loc Loc) *Loc {
-	p := &a.locs.take(1)[0]
-	*p = loc
-	return p
-}
+func (a *Arena) NewLoc(loc Loc) *Loc { return a.locs.copyOf(loc) }
 
 // NewRecord returns a pointer to a copy of record.
-func (a *Arena) NewRecord(record Record) *Record {
-	p := &a.records.take(1)[0]
-	*p = record
-	return p
-}
+func (a *Arena) NewRecord(record Record) *Record { return a.records.copyOf(record) }
+
+// NewNode returns a pointer to a copy of node.
+func (a *Arena) NewNode(node Node) *Node { return a.nodes.copyOf(node) }

@@ -88,3 +88,8 @@ func (g *Global) IsInterposable() bool {
 func (g *Global) HasDefinitiveInit() bool {
 	return g.Op == OpVariable && g.Init() != nil && !g.IsInterposable() && !g.ExternallyInitialized
 }
+
+// ImpliesDSOLocal reports whether the linkage or visibility makes the global dso_local.
+func (g *Global) ImpliesDSOLocal() bool {
+	return g.Linkage.IsLocal() || g.Visibility != "" && g.Linkage != ExternWeak
+}

@@ -2,9 +2,9 @@ package ir
 
 import "strings"
 
-// intrinsicBase returns the name of an intrinsic without "llvm." and without the
+// IntrinsicBase returns the name of an intrinsic without "llvm." and without the
 // suffixes that spell its overloaded types. It returns "" for any other name.
-func intrinsicBase(name string) string {
+func IntrinsicBase(name string) string {
 	base, ok := strings.CutPrefix(name, "llvm.")
 	if !ok {
 		return ""

@@ -1,0 +1,346 @@
+package irparse
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/relit-project/relit/replay/internal/apint"
+	"github.com/relit-project/relit/replay/internal/ir"
+)
+
+// typedConstant reads a type and then a constant.
+func (p *parser) typedConstant() *ir.Value { return p.constant(p.valueType()) }
+
+// constant reads a constant of a given type. After an error it returns poison.
+func (p *parser) constant(t *ir.Type) *ir.Value {
+	start := p.start
+	var v *ir.Value
+	switch p.tok {
+	case tInt:
+		return p.integer(t)
+	case tFloat:
+		v = p.float(t)
+	case tGlobal:
+		v = p.global(t)
+	case tWord:
+		p.enter()
+		v = p.wordConstant(t)
+		p.depth--
+	case '{', '[', '<':
+		p.enter()
+		v = p.aggregate(t)
+		p.depth--
+	default:
+		p.fail("expected value token")
+	}
+	if p.err == nil && v.Type != t {
+		p.failAt(start, "constant expression type mismatch: got type '%s' but expected '%s'", v.Type, t)
+	}
+	if p.err != nil {
+		return ir.Poison(t)
+	}
+	return v
+}
+
+func (p *parser) integer(t *ir.Type) *ir.Value {
+	var n apint.Int
+	switch {
+	case !t.IsInt():
+		p.fail("integer constant must have integer type")
+	case p.tok == tInt && p.numbered:
+		n = apint.New(t.Bits, p.num)
+	case p.tok == tInt:
+		if small, err := strconv.ParseInt(p.text, 10, 64); err == nil {
+			n = apint.NewSigned(t.Bits, small)
+		} else {
+			n = p.bigNumber(t.Bits, p.text, 10)
+		}
+	default:
+		p.fail("expected integer")
+	}
+	if p.err != nil {
+		return ir.Poison(t)
+	}
+	p.advance()
+	return ir.Int(t, n)
+}
+
+func (p *parser) bigNumber(width int, digits string, base int) apint.Int {
+	const mostDigits = 1 << 16 // conversion takes quadratic time
+	if len(digits) > mostDigits {
+		p.fail("number is longer than the limit of %d digits", mostDigits)
+	} else if n, ok := new(big.Int).SetString(digits, base); ok {
+		return apint.FromBig(width, n)
+	}
+	p.fail("malformed number")
+	return apint.New(width, 0)
+}
+
+func (p *parser) float(t *ir.Type) *ir.Value {
+	pattern, ok := p.floatPattern(t)
+	if !ok {
+		p.fail("floating point constant invalid for type")
+		return nil
+	}
+	p.advance()
+	return ir.FloatFromBits(t, pattern)
+}
+
+func (p *parser) floatPattern(t *ir.Type) (pattern apint.Int, ok bool) {
+	if !t.IsFloat() {
+		return pattern, false
+	}
+	hex, isHex := strings.CutPrefix(p.text, "0x")
+	if letter := ir.HexFloatLetters[t.Kind]; isHex && letter != "" && strings.HasPrefix(hex, letter) {
+		hex = hex[1:]
+		if t.Bits == 128 && len(hex) > 16 {
+			hex = hex[16:] + hex[:16] // the low half is written first
+		}
+		return p.bigNumber(t.Bits, hex, 16), true
+	}
+	double, err := strconv.ParseUint(hex, 16, 64)
+	if !isHex {
+		var value float64
+		if value, err = strconv.ParseFloat(p.text, 64); math.IsInf(value, 0) {
+			err = nil
+		}
+		double = math.Float64bits(value)
+	}
+	narrow, exact := ir.NarrowDouble(t, double)
+	return apint.New(t.Bits, narrow), exact && err == nil
+}
+
+// global reads a reference to a global, whose type is t.
+func (p *parser) global(t *ir.Type) *ir.Value {
+	id := p.ident()
+	g := p.globals.get(id)
+	switch {
+	case !t.IsPointer():
+		p.fail("global variable reference must have pointer type")
+		return nil
+	case g == nil && p.indexed:
+		p.fail("use of undefined value '@%s'", id)
+		return nil
+	case g == nil:
+		g = p.mod.NewGlobal(id.name, t)
+		p.globals.mention(id, g)
+	case g.Type != t:
+		p.fail("'@%s' defined with type '%s' but expected '%s'", id, g.Type, t)
+	}
+	p.advance()
+	return &g.Value
+}
+
+func (p *parser) wordConstant(t *ir.Type) *ir.Value {
+	word, start := p.text, p.start
+	if hex, ok := strings.CutPrefix(word[1:], "0x"); ok && (word[0] == 'u' || word[0] == 's') && t.IsInt() {
+		n := p.bigNumber(4*len(hex)+1, hex, 16)
+		if p.advance(); word[0] == 's' && !n.IsZero() {
+			return ir.Int(t, n.Trunc(n.ActiveBits()).SExt(t.Bits))
+		}
+		return ir.Int(t, n.ZExt(t.Bits))
+	}
+	p.advance()
+	switch word {
+	case "true", "false":
+		return ir.Bool(p.ctx.I1, word == "true")
+	case "null":
+		if !t.IsPointer() {
+			p.failAt(start, "null must be a pointer type")
+		}
+		return ir.Zero(t)
+	case "none":
+		return ir.Zero(p.ctx.Token)
+	case "zeroinitializer", "undef", "poison":
+		if t.Kind == ir.LabelKind || t.Kind == ir.FuncKind || t.Kind == ir.MetadataKind {
+			p.failAt(start, "invalid type for %s constant", word)
+		}
+		if word == "undef" {
+			return ir.Undef(t)
+		} else if word == "poison" {
+			return ir.Poison(t)
+		}
+		return ir.Zero(t)
+	case "c":
+		return ir.Bytes(p.ctx, p.stringLiteral())
+	case "splat":
+		if lane := p.constantList(); len(lane) == 1 && t.IsVector() && lane[0].Type == t.Elem {
+			return ir.Splat(t, lane[0])
+		}
+		p.failAt(start, "splat needs a vector type and one of its elements")
+		return nil
+	case "blockaddress":
+		return p.blockAddress(t)
+	case "dso_local_equivalent":
+		return p.globalWrapper(ir.OpDSOLocalEquivalent, t)
+	case "no_cfi":
+		return p.globalWrapper(ir.OpNoCFI, t)
+	}
+	return p.expression(word, start)
+}
+
+func (p *parser) globalWrapper(op ir.Op, t *ir.Type) *ir.Value {
+	if p.tok != tGlobal {
+		p.fail("expected global value name in %s", op)
+	}
+	return ir.Expr(op, t, 0, p.constant(t))
+}
+
+// constantList reads "(type constant, ...)".
+func (p *parser) constantList() (values []*ir.Value) {
+	for p.expect('(', "in constantexpr"); p.more(values == nil, ')', "in constantexpr"); {
+		values = append(values, p.typedConstant())
+	}
+	return values
+}
+
+func (p *parser) expression(word string, start int) *ir.Value {
+	op := opcodes()[word]
+	flags := p.operatorFlags()
+	switch op {
+	case ir.OpGEP:
+		return p.gepExpression(flags, start)
+	case ir.OpTrunc, ir.OpPtrToInt, ir.OpPtrToAddr, ir.OpIntToPtr, ir.OpBitCast, ir.OpAddrSpaceCast:
+		p.expect('(', "after constantexpr cast")
+		v := p.typedConstant()
+		p.expectWord("to", "in constantexpr cast")
+		to := p.valueType()
+		p.expect(')', "at end of constantexpr cast")
+		if p.checkCast(op, v.Type, to, start); op == ir.OpBitCast && v.Type == to {
+			return v
+		}
+		return ir.Expr(op, to, 0, v)
+	case ir.OpAdd, ir.OpSub, ir.OpXor, ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector:
+		operands := p.constantList()
+		if t := resultType(op, operands); t != nil {
+			return ir.Expr(op, t, flags, operands...)
+		}
+		p.failAt(start, "invalid operands for %s", op)
+	case ir.OpInvalid:
+		if word == "ptrauth" {
+			p.failAt(start, "ptrauth constants are not modelled")
+		}
+		p.failAt(start, "expected value token")
+	default:
+		p.failAt(start, "%s constexprs are no longer supported", op)
+	}
+	return nil
+}
+
+func (p *parser) gepExpression(flags ir.Flags, start int) *ir.Value {
+	inRange := ""
+	if p.acceptWord("inrange") {
+		inRange = p.parenthesized()
+	}
+	p.expect('(', "in constantexpr")
+	source := p.valueType()
+	var operands []*ir.Value
+	for p.more(false, ')', "in constantexpr") {
+		operands = append(operands, p.typedConstant())
+	}
+	if p.indexed || len(operands) == 0 {
+		p.checkGEP(source, operands, start)
+	} else {
+		// The struct that it indexes may be defined further down.
+		p.top.later = append(p.top.later, func() { p.checkGEP(source, operands, start) })
+	}
+	if p.err != nil {
+		return nil
+	}
+	moves := inRange != "" || ir.GEPResultType(operands) != operands[0].Type
+	for _, index := range operands[1:] {
+		moves = moves || !index.IsZero()
+	}
+	if !moves {
+		return operands[0]
+	}
+	return ir.GEPExpr(source, flags, inRange, operands...)
+}
+
+func (p *parser) aggregate(t *ir.Type) *ir.Value {
+	start, opener := p.start, p.tok
+	p.advance()
+	packed := opener == '<' && p.accept('{')
+	kind, closer := ir.StructKind, token('}')
+	if opener == '[' {
+		kind, closer = ir.ArrayKind, ']'
+	} else if opener == '<' && !packed {
+		kind, closer = ir.VectorKind, '>'
+	}
+	var elems []*ir.Value
+	for p.more(elems == nil, closer, "at end of constant") {
+		elems = append(elems, p.typedConstant())
+	}
+	if packed {
+		p.expect('>', "at end of packed struct")
+	}
+	if t.Kind != kind || t.Scalable || t.NumElems() != uint64(len(elems)) || t.Packed != packed {
+		p.failAt(start, "constant with %d elements does not fit type '%s'", len(elems), t)
+		return nil
+	}
+	for i, elem := range elems {
+		if want := t.ElemAt(uint64(i)); elem.Type != want {
+			p.failAt(start, "element %d of constant has type '%s' but expected '%s'", i, elem.Type, want)
+			return nil
+		}
+	}
+	return ir.Aggregate(t, elems)
+}
+
+// A blockAddress is a blockaddress constant whose block may not have been read yet.
+type blockAddress struct {
+	constant *ir.Value
+	label    ident
+}
+
+func (p *parser) blockAddress(t *ir.Type) *ir.Value {
+	if p.expect('(', "in block address expression"); p.tok != tGlobal {
+		p.fail("expected function name in blockaddress")
+	}
+	function := p.constant(t)
+	p.expect(',', "in block address expression")
+	label := p.ident()
+	if !p.accept(tLocal) {
+		p.fail("expected basic block name in blockaddress")
+	}
+	if p.expect(')', "in block address expression"); p.err != nil {
+		return nil
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	key := blockAddressKey{function, label.String()}
+	if p.blockAddresses[key] == nil {
+		p.blockAddresses[key] = &blockAddress{ir.NewBlockAddress(function), label}
+	}
+	return p.blockAddresses[key].constant
+}
+
+type blockAddressKey struct {
+	function *ir.Value
+	label    string
+}
+
+func (p *parser) resolveBlockAddresses(bodies []deferredBody) {
+	if len(p.blockAddresses) == 0 {
+		return
+	}
+	for i := range bodies {
+		for _, label := range bodies[i].blocks {
+			key := blockAddressKey{&bodies[i].function.Value, label.id.String()}
+			if address := p.blockAddresses[key]; address != nil {
+				address.constant.ResolveBlockAddress(label.block)
+			}
+		}
+	}
+	var first *blockAddress
+	for _, address := range p.blockAddresses {
+		if address.constant.Operand(1) == nil && (first == nil || address.label.offset < first.label.offset) {
+			first = address
+		}
+	}
+	if first != nil {
+		p.failAt(first.label.offset, "referenced value is not a basic block")
+	}
+}

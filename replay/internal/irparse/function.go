@@ -1,0 +1,124 @@
+package irparse
+
+import "github.com/relit-project/relit/replay/internal/ir"
+
+// A deferredBody is a function whose body has been found but not read.
+type deferredBody struct {
+	function *ir.Function
+	params   []ident
+	offset   int // of the opening brace
+
+	// The second pass fills in the rest.
+	uses       ir.PendingUses
+	undeclared []undeclaredCall
+	blocks     []label
+}
+
+type label struct {
+	id    ident
+	block *ir.Block
+}
+
+// function reads what follows "define" or "declare".
+func (p *parser) function(isDefinition bool) {
+	// A declaration's attachments come first, before the function exists.
+	leading := &ir.Value{}
+	if !isDefinition && p.atAttachment() {
+		leading = &p.mod.NewGlobal("", p.ctx.Ptr).Value
+		for p.atAttachment() {
+			p.attachment(leading)
+		}
+	}
+	prefix := p.globalPrefix()
+	convention := p.callingConv()
+	attrs := ir.AttrList{Ret: p.attrSet(onValue)}
+	resultOffset := p.start
+	result := p.anyType()
+	if result.Kind == ir.FuncKind || result.Kind == ir.LabelKind || result.Kind == ir.MetadataKind {
+		p.failAt(resultOffset, "invalid function return type")
+	}
+	id := p.ident()
+	if !p.accept(tGlobal) {
+		p.fail("expected function name")
+	}
+	signature, params := p.parameters(result, &attrs)
+	unnamedAddr := p.unnamedAddr()
+	g := p.defineGlobal(id, p.ctx.Pointer(p.addrSpace(p.mod.Layout.ProgramAddrSpace)), prefix)
+	f := p.mod.DefineFunction(g, signature)
+	f.CallingConv, f.Attrs, f.UnnamedAddr = convention, attrs, unnamedAddr
+	if f.Intrinsic != "" {
+		p.top.intrinsics[f] = id.offset
+	}
+	if leading.IsGlobal() {
+		p.top.later = append(p.top.later, func() { f.CopyAttachments(leading) })
+	}
+	p.functionClauses(f)
+	if !isDefinition {
+		return
+	}
+	for p.atAttachment() {
+		p.attachment(&f.Value)
+	}
+	p.top.bodies = append(p.top.bodies, deferredBody{function: f, params: params, offset: p.start})
+	if f.Intrinsic != "" {
+		p.failAt(id.offset, "llvm intrinsics cannot be defined!")
+	} else if p.tok != '{' {
+		p.fail("expected '{' in function body")
+	} else if !p.skipNested() {
+		p.fail("this function's body is never closed")
+	}
+}
+
+func (p *parser) parameters(result *ir.Type, attrs *ir.AttrList) (signature *ir.Type, names []ident) {
+	var typeBuffer [8]*ir.Type
+	types, variadic := typeBuffer[:0], false
+	for p.expect('(', "in function argument list"); p.more(names == nil, ')', "at end of argument list"); {
+		if variadic = p.accept(tEllipsis); variadic {
+			p.expect(')', "at end of argument list")
+			break
+		}
+		name := ident{offset: p.start}
+		t := p.valueType()
+		if t.Kind == ir.FuncKind || t.Kind == ir.LabelKind {
+			p.failAt(name.offset, "invalid type for function argument")
+		}
+		attrs.Params = append(attrs.Params, p.attrSet(onValue))
+		if p.tok == tLocal {
+			name = p.ident()
+			p.advance()
+		}
+		types, names = append(types, t), append(names, name)
+	}
+	return p.ctx.Func(result, types, variadic), names
+}
+
+// functionClauses reads what stands between the parameters and the body.
+func (p *parser) functionClauses(f *ir.Function) {
+	for {
+		start := p.start
+		if p.attrList(onFunction); p.start != start {
+			p.top.later = append(p.top.later, func() {
+				p.seek(start)
+				p.addFunctionAttrs(f, p.attrSet(onFunction))
+			})
+		}
+		if operand := p.acceptOneOf([]string{"personality", "prefix", "prologue"}); operand >= 0 {
+			p.arena.SetOperand(&f.Value, operand, p.typedConstant())
+		} else if p.acceptWord("gc") {
+			f.GC = p.stringLiteral()
+		} else if !p.placement(f.Global) {
+			return
+		}
+	}
+}
+
+func (p *parser) addFunctionAttrs(f *ir.Function, set *ir.AttrSet) {
+	if align := set.Int(ir.AttrAlign); align != 0 {
+		f.SetAlign(align)
+		set = set.Without(ir.AttrAlign)
+	}
+	if f.Attrs.Fn != nil {
+		set = f.Attrs.Fn.With(set.All()...)
+	}
+	f.Attrs.Fn = set
+}

@@ -1,0 +1,386 @@
+package irparse
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// A token is a kind of token. Punctuation stands for itself.
+type token uint8
+
+const (
+	tEOF token = iota
+	tWord
+	tInt
+	tFloat
+	tString
+	tEllipsis
+	tLabel   // name:
+	tLocal   // %name
+	tGlobal  // @name
+	tComdat  // $name
+	tMeta    // !name
+	tHash    // #name
+	tSummary // ^0
+)
+
+// A lexer reads tokens from any offset of a source. After its first error it
+// acts as if the input had ended, so its callers need not check at each step.
+type lexer struct {
+	src  string
+	next int // where the next token's search starts
+
+	tok     token
+	start   int // of the current token
+	prevEnd int // of the token before it
+	// text is the token without its sigil, quotes or colon, and unescaped.
+	text string
+	// numbered is set for a name that is a number, which is then in num. For a
+	// tInt it says that num holds the value.
+	numbered bool
+	num      uint64
+
+	err *syntaxError
+}
+
+type syntaxError struct {
+	offset  int
+	message string
+}
+
+const (
+	nameChar = 1 << iota
+	digitChar
+	blankChar
+	// nestingChar marks the bytes that skipNested must look at.
+	nestingChar
+)
+
+var charClass = func() (table [256]uint8) {
+	mark := func(class uint8, chars string) {
+		for i := range len(chars) {
+			table[chars[i]] |= class
+		}
+	}
+	mark(nameChar, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-$._")
+	mark(nameChar|digitChar, "0123456789")
+	mark(blankChar, " \t\r\n\x00")
+	mark(nestingChar, "\";{}()")
+	return table
+}()
+
+func (l *lexer) failAt(offset int, format string, args ...any) {
+	if l.err == nil {
+		l.err = &syntaxError{offset, fmt.Sprintf(format, args...)}
+	}
+	l.tok, l.text, l.next = tEOF, "", len(l.src)
+}
+
+func (l *lexer) fail(format string, args ...any) { l.failAt(l.start, format, args...) }
+
+// seek reads the token at or after an offset.
+func (l *lexer) seek(offset int) {
+	if l.err == nil {
+		l.next = offset
+		l.advance()
+	}
+}
+
+func (l *lexer) span(from int, class uint8) int {
+	src := l.src
+	for from < len(src) && charClass[src[from]]&class != 0 {
+		from++
+	}
+	return from
+}
+
+// after returns the offset that follows the next occurrence of a byte, or the end.
+func (l *lexer) after(from int, c byte) int {
+	if i := strings.IndexByte(l.src[from:], c); i >= 0 {
+		return from + i + 1
+	}
+	return len(l.src)
+}
+
+func (l *lexer) advance() {
+	src, i := l.src, l.next
+	l.prevEnd, l.numbered = i, false
+	for {
+		if i = l.span(i, blankChar); i == len(src) {
+			l.tok, l.start, l.next, l.text = tEOF, i, i, ""
+			return
+		}
+		if c := src[i]; c == ';' {
+			i = l.after(i, '\n')
+		} else if c == '/' && strings.HasPrefix(src[i:], "/*") {
+			end := strings.Index(src[i+2:], "*/")
+			if end < 0 {
+				l.failAt(i, "unterminated comment")
+				return
+			}
+			i += end + 4
+		} else {
+			break
+		}
+	}
+	l.start = i
+	switch c := src[i]; c {
+	case ',', '(', ')', '=', '[', ']', '{', '}', '<', '>', '*', '|', ':':
+		l.tok, l.next = token(c), i+1
+	case '%':
+		l.name(tLocal)
+	case '@':
+		l.name(tGlobal)
+	case '#':
+		l.name(tHash)
+	case '^':
+		l.name(tSummary)
+	case '!':
+		l.metaName()
+	case '"':
+		if l.quoted(tString, i); l.next < len(src) && src[l.next] == ':' {
+			l.tok = tLabel
+			l.next++
+		}
+	default:
+		l.word()
+	}
+}
+
+func (l *lexer) quoted(tok token, open int) {
+	length := strings.IndexByte(l.src[open+1:], '"')
+	if length < 0 {
+		l.fail("end of file in string constant")
+		return
+	}
+	l.tok, l.text, l.next = tok, unescape(l.src[open+1:open+1+length]), open+length+2
+}
+
+// digits reads a decimal number into num, and returns where it ends.
+func (l *lexer) digits(from int) int {
+	src, i, n := l.src, from, uint64(0)
+	for ; i < len(src) && src[i]-'0' <= 9; i++ {
+		n = n*10 + uint64(src[i]-'0')
+	}
+	const mostDigits = 18 // that cannot overflow
+	l.num, l.numbered = n, i > from && i-from <= mostDigits
+	return i
+}
+
+func (l *lexer) name(tok token) {
+	from := l.start + 1
+	end := l.digits(from)
+	if end == from {
+		if end < len(l.src) && l.src[end] == '"' {
+			l.quoted(tok, end)
+			return
+		}
+		if end = l.span(from, nameChar); end == from {
+			l.fail("expected a name after '%c'", l.src[l.start])
+			return
+		}
+	}
+	l.tok, l.text, l.next = tok, l.src[from:end], end
+}
+
+func (l *lexer) metaName() {
+	from := l.start + 1
+	end := l.digits(from)
+	escaped := false
+	if end == from {
+		for end = l.span(end, nameChar); end < len(l.src) && l.src[end] == '\\'; escaped = true {
+			end = l.span(end+1, nameChar)
+		}
+	}
+	if l.tok, l.text, l.next = tMeta, l.src[from:end], end; end == from {
+		l.tok = '!'
+	} else if escaped {
+		l.text = unescape(l.text)
+	}
+}
+
+// word reads a keyword, number or label.
+func (l *lexer) word() {
+	src, from := l.src, l.start
+	digitsEnd := l.digits(from)
+	end := l.span(digitsEnd, nameChar)
+	l.numbered = l.numbered && end == digitsEnd
+	l.tok, l.text, l.next = tWord, src[from:end], end
+	switch c := src[from]; {
+	case end < len(src) && src[end] == ':' && end > from:
+		l.tok = tLabel
+		l.next++
+	case c > '9' && end > from:
+	case l.numbered:
+		l.tok = tInt
+	case c == '$':
+		l.name(tComdat)
+	case l.text == "...":
+		l.tok = tEllipsis
+	case c == '-' || c == '+' || digitsEnd > from:
+		l.number()
+	default:
+		l.fail("unexpected character %s", strconv.QuoteToASCII(src[from:from+1]))
+	}
+}
+
+// number reads a number that is signed, long, hexadecimal or not whole.
+func (l *lexer) number() {
+	src := l.src
+	end := l.span(l.start+1, digitChar)
+	l.tok = tInt
+	if end < len(src) && (src[end] == '.' || src[end] == 'x') {
+		l.tok, end = tFloat, l.span(end, nameChar)
+		if end < len(src) && src[end] == '+' {
+			end = l.span(end+1, digitChar)
+		}
+	}
+	if l.text, l.next = src[l.start:end], end; charClass[src[end-1]]&digitChar == 0 && l.tok == tInt {
+		l.fail("expected a number")
+	}
+}
+
+func unescape(text string) string {
+	if strings.IndexByte(text, '\\') < 0 {
+		return text
+	}
+	out := make([]byte, 0, len(text))
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if c == '\\' && i+1 < len(text) {
+			if text[i+1] == '\\' {
+				i++
+			} else if n, err := strconv.ParseUint(text[i+1:min(i+3, len(text))], 16, 8); err == nil && i+2 < len(text) {
+				c, i = byte(n), i+2
+			}
+		}
+		out = append(out, c)
+	}
+	return string(out)
+}
+
+// skipNested moves past the bracket that matches the current one, without
+// making tokens. It reports whether there is one.
+func (l *lexer) skipNested() bool {
+	src, open := l.src, byte(l.tok)
+	closer := byte(')')
+	if open == '{' {
+		closer = '}'
+	}
+	for i, depth := l.next, 1; i < len(src); {
+		c := src[i]
+		if i++; charClass[c]&nestingChar == 0 {
+			continue
+		}
+		switch c {
+		case '"':
+			i = l.after(i, '"')
+		case ';':
+			i = l.after(i, '\n')
+		case open:
+			depth++
+		case closer:
+			if depth--; depth == 0 {
+				l.seek(i)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (l *lexer) accept(tok token) bool {
+	if l.tok != tok {
+		return false
+	}
+	l.advance()
+	return true
+}
+
+func (l *lexer) at(word string) bool { return l.tok == tWord && l.text == word }
+
+func (l *lexer) acceptWord(word string) bool { return l.at(word) && l.accept(tWord) }
+
+// acceptOneOf reads a word from a list and returns its position, or returns -1.
+func (l *lexer) acceptOneOf(words []string) int {
+	if l.tok == tWord {
+		for i, word := range words {
+			if word == l.text {
+				l.advance()
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// keyword reads and returns a word if it is in a list, or returns "".
+func (l *lexer) keyword(words ...string) string {
+	if i := l.acceptOneOf(words); i >= 0 {
+		return words[i]
+	}
+	return ""
+}
+
+// expect reads a punctuation mark. context completes the error message.
+func (l *lexer) expect(tok token, context string) {
+	if !l.accept(tok) {
+		l.fail("expected '%c' %s", byte(tok), context)
+	}
+}
+
+func (l *lexer) expectWord(word, context string) {
+	if !l.acceptWord(word) {
+		l.fail("expected '%s' %s", word, context)
+	}
+}
+
+// more reports whether a comma-separated list that ends with closer has another
+// item, and reads the comma or the closer. first says that no item has been read.
+func (l *lexer) more(first bool, closer token, context string) bool {
+	if l.tok == closer || l.tok == tEOF || !first && !l.accept(',') {
+		l.expect(closer, context)
+		return false
+	}
+	return true
+}
+
+func (l *lexer) stringLiteral() string {
+	text := l.text
+	if !l.accept(tString) {
+		l.fail("expected string constant")
+	}
+	return text
+}
+
+func (l *lexer) unsigned(bits int) uint64 {
+	n, ok := l.num, l.tok == tInt
+	if ok && !l.numbered {
+		var err error
+		n, err = strconv.ParseUint(l.text, 10, 64)
+		ok = err == nil
+	}
+	if !ok {
+		l.fail("expected integer")
+		return 0
+	}
+	if bits < 64 && n>>bits != 0 {
+		l.fail("expected %d-bit integer (too large)", bits)
+		return 0
+	}
+	l.advance()
+	return n
+}
+
+// parenthesized reads "(...)" and returns the text inside.
+func (l *lexer) parenthesized() string {
+	from := l.next
+	if l.tok != '(' || !l.skipNested() {
+		l.fail("expected '(' and a matching ')'")
+	}
+	if l.err != nil {
+		return ""
+	}
+	return l.src[from : l.prevEnd-1]
+}

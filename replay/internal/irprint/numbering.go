@@ -1,0 +1,218 @@
+package irprint
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/relit-project/relit/replay/internal/ir"
+)
+
+// A numbering holds the numbers that the text gives to unnamed globals,
+// attribute groups and metadata nodes. Each is the order of first mention.
+type numbering struct {
+	module  *ir.Module
+	globals map[*ir.Value]int
+
+	groups      []string
+	groupByText map[string]int
+	groupBySet  map[*ir.AttrSet]int
+
+	merger
+	nodes []ir.Metadata
+	slots map[ir.Metadata]int
+}
+
+func newNumbering(m *ir.Module) *numbering {
+	n := &numbering{module: m, globals: map[*ir.Value]int{}, groupByText: map[string]int{},
+		groupBySet: map[*ir.AttrSet]int{}, merger: newMerger(), slots: map[ir.Metadata]int{}}
+	addGlobal := func(g *ir.Global) {
+		if g.Name == "" {
+			n.globals[&g.Value] = len(n.globals)
+		}
+	}
+	for _, g := range slices.Concat(m.Variables, m.Aliases, m.IFuncs) {
+		addGlobal(g)
+		n.addAttachments(&g.Value)
+		n.addGroup(g.VarAttrs)
+	}
+	for _, named := range m.Named {
+		for _, op := range named.Ops {
+			n.addMetadata(op)
+		}
+	}
+	for _, f := range m.Functions {
+		addGlobal(f.Global)
+		n.addGroup(f.Attrs.Fn)
+	}
+	return n
+}
+
+func (n *numbering) addGroup(set *ir.AttrSet) {
+	if _, known := n.groupBySet[set]; known || set == nil {
+		return
+	}
+	w := writer{}
+	w.attrs(set, true)
+	text := string(w.out)
+	if _, known := n.groupByText[text]; !known {
+		n.groupByText[text], n.groups = len(n.groups), append(n.groups, text)
+	}
+	n.groupBySet[set] = n.groupByText[text]
+}
+
+func (n *numbering) addFunction(f *ir.Function) {
+	n.addAttachments(&f.Value)
+	var lastLoc *ir.Loc
+	for v := range f.Instrs() {
+		for r := v.Records; r != nil; r = r.Next {
+			n.addRecord(r)
+		}
+		if v.Op.IsCall() {
+			n.addGroup(v.Call().Attrs.Fn)
+			for _, operand := range v.Operands() {
+				if operand.Op == ir.OpMetadata {
+					n.addMetadata(operand.Unwrap())
+				}
+			}
+		}
+		if v.Loc != nil && v.Loc != lastLoc {
+			lastLoc = v.Loc
+			n.addMetadata(v.Loc)
+		}
+		n.addAttachments(v)
+	}
+}
+
+func (n *numbering) addRecord(r *ir.Record) {
+	n.addMetadata(r.Value)
+	n.addMetadata(r.Variable)
+	if r.Expr != nil {
+		n.addMetadata(r.Expr)
+	}
+	if a := r.Assign; a != nil {
+		n.addMetadata(a.ID)
+		n.addMetadata(a.Address)
+		n.addMetadata(a.Expr)
+	}
+	n.addMetadata(r.Loc)
+}
+
+type attachment struct {
+	name string
+	rank int
+	node *ir.Node
+}
+
+// sortedAttachments appends the attachments of v in printing order.
+func (n *numbering) sortedAttachments(list []attachment, v *ir.Value) []attachment {
+	for kind, node := range v.Attachments() {
+		name, rank := n.module.KindInfo(kind)
+		list = append(list, attachment{name, rank, node})
+	}
+	slices.Reverse(list)
+	slices.SortStableFunc(list, func(a, b attachment) int { return cmp.Compare(a.rank, b.rank) })
+	return list
+}
+
+func (n *numbering) addAttachments(v *ir.Value) {
+	if v.HasAttachments() {
+		var buffer [4]attachment
+		for _, a := range n.sortedAttachments(buffer[:0], v) {
+			n.addMetadata(a.node)
+		}
+	}
+}
+
+// isInline reports whether a node is spelled out wherever it is used.
+func isInline(node *ir.Node) bool { return node.Kind == "DIExpression" || node.Kind == "DIArgList" }
+
+// addMetadata numbers a node and then, depth first, those that it mentions.
+func (n *numbering) addMetadata(md ir.Metadata) {
+	switch md := md.(type) {
+	case *ir.Loc:
+		if n.claimSlot(md) {
+			n.addMetadata(md.ScopeNode)
+			if md.InlinedAt != nil {
+				n.addMetadata(md.InlinedAt)
+			}
+		}
+	case *ir.Node:
+		if isInline(md) || n.claimSlot(md) {
+			for _, op := range storageOrder(md) {
+				// Only a numbered node ends a cycle, so do not follow inline ones.
+				if inner, ok := op.(*ir.Node); !ok || !isInline(md) || !isInline(inner) {
+					n.addMetadata(op)
+				}
+			}
+		}
+	}
+}
+
+// claimSlot reports whether md needed a new number.
+func (n *numbering) claimSlot(md ir.Metadata) bool {
+	if _, known := n.slots[md]; known {
+		return false
+	}
+	same := n.canonical(md)
+	slot, known := n.slots[same]
+	if !known {
+		slot, n.nodes = len(n.nodes), append(n.nodes, md)
+		n.slots[same] = slot
+	}
+	n.slots[md] = slot
+	return !known
+}
+
+// LLVM numbers the operands of a node in the order in which it stores them.
+// Where that is not the written order, these lists give it.
+var (
+	typeFields = []string{"file", "scope", "size", "offset", "baseType", "extraData", "elements", "vtableHolder",
+		"templateParams", "discriminator", "dataLocation", "associated", "allocated", "rank", "annotations"}
+	storedFields = map[string][]string{
+		"DISubprogram": {"file", "scope", "type", "unit", "declaration", "retainedNodes", "containingType",
+			"templateParams", "thrownTypes", "annotations"},
+		"DIDerivedType": typeFields, "DICompositeType": typeFields, "DILexicalBlock": typeFields,
+		"DILexicalBlockFile": typeFields, "DIModule": typeFields,
+	}
+)
+
+func storageOrder(node *ir.Node) []ir.Metadata {
+	order := storedFields[node.Kind]
+	if order == nil {
+		return node.Ops()
+	}
+	ops := make([]ir.Metadata, len(order), len(order)+2)
+	for i, name := range node.FieldNames() {
+		if op, isNode := node.At(i).(*ir.Node); !isNode {
+			continue
+		} else if rank := slices.Index(order, name); rank >= 0 {
+			ops[rank] = op
+		} else {
+			ops = append(ops, op)
+		}
+	}
+	return ops
+}
+
+// enter numbers the unnamed values of a function.
+func (w *writer) enter(f *ir.Function) {
+	w.function = f
+	w.valueSlots = slices.Grow(w.valueSlots[:0], f.NumValueIDs())[:f.NumValueIDs()]
+	w.blockSlots = slices.Grow(w.blockSlots[:0], f.NumBlockIDs())[:f.NumBlockIDs()]
+	next := int32(0)
+	assign := func(slots []int32, v *ir.Value) {
+		if v.Name == "" && !v.Type.IsVoid() {
+			slots[v.ID] = next
+			next++
+		}
+	}
+	for _, param := range f.Params {
+		assign(w.valueSlots, param)
+	}
+	for b := range f.Blocks() {
+		assign(w.blockSlots, &b.Value)
+		for v := range b.Instrs() {
+			assign(w.valueSlots, v)
+		}
+	}
+}

@@ -1,0 +1,177 @@
+package irprint
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/relit-project/relit/replay/internal/ir"
+)
+
+func (w *writer) typedOperand(v *ir.Value) {
+	w.typ(v.Type)
+	w.text(" ")
+	w.operand(v)
+}
+
+// typedOperands writes some operands of v, with commas between.
+func (w *writer) typedOperands(v *ir.Value, first, end int) {
+	for i := first; i < end; i++ {
+		w.comma(i - first)
+		w.typedOperand(v.Operand(i))
+	}
+}
+
+func (w *writer) operand(v *ir.Value) {
+	switch {
+	case v.IsLocal() || v.Op == ir.OpBlock:
+		w.text("%")
+		w.localName(v)
+	case v.IsGlobal() && v.Name != "":
+		w.out = ir.AppendName(append(w.out, '@'), v.Name)
+	case v.IsGlobal():
+		w.text("@")
+		w.number(uint64(w.globals[v]))
+	case v.Op == ir.OpMetadata:
+		w.debugOperand(v.Unwrap())
+	case v.Op == ir.OpInlineAsm:
+		w.inlineAsm(v.Asm())
+	default:
+		w.constant(v)
+	}
+}
+
+func (w *writer) localName(v *ir.Value) {
+	switch f := v.Func(); {
+	case v.Name != "":
+		w.out = ir.AppendName(w.out, v.Name)
+	case f == nil || v.Erased():
+		w.text("<badref>")
+	case f != w.function: // a blockaddress
+		other := writer{numbering: w.numbering, out: w.out}
+		other.enter(f)
+		other.localName(v)
+		w.out = other.out
+	case v.Op == ir.OpBlock:
+		w.number(uint64(w.blockSlots[v.ID]))
+	default:
+		w.number(uint64(w.valueSlots[v.ID]))
+	}
+}
+
+func (w *writer) inlineAsm(asm *ir.InlineAsm) {
+	w.text("asm ")
+	w.textIf(asm.SideEffect, "sideeffect ")
+	w.textIf(asm.AlignStack, "alignstack ")
+	w.textIf(asm.Intel, "inteldialect ")
+	w.textIf(asm.Unwind, "unwind ")
+	w.quoted(asm.Text)
+	w.text(", ")
+	w.quoted(asm.Constraints)
+}
+
+func (w *writer) constant(v *ir.Value) {
+	switch t := v.Type; v.Op {
+	case ir.OpConstInt:
+		if t.IsBool() {
+			w.out = strconv.AppendBool(w.out, !v.IsZero())
+		} else {
+			w.out = v.Int().Append(w.out)
+		}
+	case ir.OpConstFloat:
+		w.float(v)
+	case ir.OpConstZero:
+		switch t.Kind {
+		case ir.PointerKind:
+			w.text("null")
+		case ir.TokenKind:
+			w.text("none")
+		default:
+			w.text("zeroinitializer")
+		}
+	case ir.OpUndef, ir.OpPoison:
+		w.text(v.Op.String())
+	case ir.OpConstBytes:
+		w.text("c")
+		w.quoted(v.Bytes())
+	case ir.OpConstAggregate, ir.OpConstSplat:
+		w.aggregate(v)
+	case ir.OpBlockAddress:
+		w.text("blockaddress(")
+		w.operand(v.Operand(0))
+		w.text(", ")
+		w.operand(v.Operand(1))
+		w.text(")")
+	case ir.OpDSOLocalEquivalent, ir.OpNoCFI:
+		w.text(v.Op.String(), " ")
+		w.operand(v.Operand(0))
+	default:
+		w.expression(v)
+	}
+}
+
+func (w *writer) float(v *ir.Value) {
+	if letter := ir.HexFloatLetters[v.Type.Kind]; letter != "" {
+		digits := fmt.Sprintf("%0*X", v.Type.Bits/4, v.Int().Big())
+		if v.Type.Bits == 128 {
+			digits = digits[16:] + digits[:16]
+		}
+		w.text("0x", letter, digits)
+		return
+	}
+	// LLVM prints six significant digits if they give the value back exactly.
+	pattern := v.DoubleBits()
+	value := math.Float64frombits(pattern)
+	short := strconv.FormatFloat(value, 'e', 5, 64)
+	if again, _ := strconv.ParseFloat(short, 64); again == value && !math.IsInf(value, 0) {
+		exponent := len("0.00000") + int(pattern>>63)
+		w.text(short[:exponent], "0", short[exponent:])
+		return
+	}
+	w.out = fmt.Appendf(w.out, "0x%X", pattern)
+}
+
+func (w *writer) aggregate(v *ir.Value) {
+	open, closer := "[", "]"
+	switch lane := v.SplatValue(); {
+	case lane != nil && (lane.Op == ir.OpConstInt || lane.Op == ir.OpConstFloat || v.Op == ir.OpConstSplat):
+		w.text("splat (")
+		w.typedOperand(lane)
+		w.text(")")
+		return
+	case v.Type.IsVector():
+		open, closer = "<", ">"
+	case v.Type.Packed:
+		open, closer = "<{ ", " }>"
+	case v.Type.Kind == ir.StructKind:
+		open, closer = "{ ", " }"
+	}
+	w.text(open)
+	w.typedOperands(v, 0, len(v.Ops))
+	w.text(closer)
+}
+
+func (w *writer) expression(v *ir.Value) {
+	w.text(v.Op.String())
+	if w.operatorFlags(v.Flags); v.InRange() != "" {
+		w.text(" inrange(", v.InRange(), ")")
+	}
+	if w.text(" ("); v.Op == ir.OpGEP {
+		w.typ(v.ElemType())
+		w.text(", ")
+	}
+	if w.typedOperands(v, 0, len(v.Ops)); v.Op.IsCast() {
+		w.text(" to ")
+		w.typ(v.Type)
+	}
+	w.text(")")
+}
+
+func (w *writer) operatorFlags(flags ir.Flags) {
+	for i := 0; flags != 0 && i < len(ir.OperatorFlags); i++ {
+		if flag := ir.OperatorFlags[i]; flags&flag.Flags == flag.Flags {
+			w.text(" ", flag.Word)
+			flags &^= flag.Flags
+		}
+	}
+}

@@ -1,0 +1,40 @@
+// Package parallel spreads numbered jobs over the machine's cores.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Each calls do for each job from 0 to n-1, and returns when all are done. Each
+// goroutine gets its own state from newState. A panic in a job is raised again
+// in the caller, where it fails one command instead of the whole process.
+func Each[State any](n int, newState func() State, do func(state State, job int)) {
+	var (
+		next     atomic.Int64
+		panicked atomic.Pointer[any]
+		workers  sync.WaitGroup
+	)
+	work := func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				panicked.Store(&cause)
+			}
+		}()
+		state := newState()
+		for job := int(next.Add(1)) - 1; job < n; job = int(next.Add(1)) - 1 {
+			do(state, job)
+		}
+	}
+	// Starting a goroutine costs more than a few small jobs.
+	const jobsPerWorker = 8
+	for range min(runtime.GOMAXPROCS(0), n/jobsPerWorker) - 1 {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+	if cause := panicked.Load(); cause != nil {
+		panic(*cause)
+	}
+}

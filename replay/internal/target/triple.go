@@ -1,0 +1,81 @@
+// Package target holds what the engines know of target machines. They model
+// x86, and the generic target of a module that has no triple.
+package target
+
+import (
+	"slices"
+	"strings"
+)
+
+// An Arch is the processor family of a triple.
+type Arch uint8
+
+// The families that the engines tell apart.
+const (
+	Generic Arch = iota // no triple, or an unknown architecture
+	X86
+	AMD64
+	Other
+)
+
+// ArchOf returns the family that a triple names.
+func ArchOf(triple string) Arch {
+	switch arch, _, _ := strings.Cut(triple, "-"); arch {
+	case "", "unknown":
+		return Generic
+	case "i386", "i486", "i586", "i686", "i786", "i886", "i986":
+		return X86
+	case "x86_64", "amd64", "x86_64h":
+		return AMD64
+	}
+	return Other
+}
+
+func mentions(triple string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(triple, "-"+word) })
+}
+
+// NormalizeTriple adds the vendor to a triple that goes straight from the
+// architecture to the system, as opt does for -mtriple.
+func NormalizeTriple(triple string) string {
+	parts := strings.Split(triple, "-")
+	if len(parts) > 1 && mentions("-"+parts[1], "linux", "windows", "darwin", "macos", "freebsd", "netbsd", "openbsd") {
+		parts = slices.Insert(parts, 1, "unknown")
+	}
+	for i, part := range parts[1:] {
+		if part == "" {
+			parts[i+1] = "unknown"
+		}
+	}
+	return strings.Join(parts, "-")
+}
+
+// DefaultLayout returns the data layout of an x86 triple, and "" for any other.
+func DefaultLayout(triple string) string {
+	arch := ArchOf(triple)
+	if arch != X86 && arch != AMD64 {
+		return ""
+	}
+	const segments = "-p270:32:32-p271:32:32-p272:64:64"
+	const narrow, common = "-p:32:32" + segments, "-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+	darwin, windows := mentions(triple, "darwin", "macos", "ios"), mentions(triple, "windows", "win32", "mingw", "cygwin", "uefi")
+	mangling := "e-m:e"
+	if darwin {
+		mangling = "e-m:o"
+	} else if windows {
+		mangling = "e-m:w"
+	}
+	switch {
+	case arch == AMD64 && strings.HasSuffix(triple, "x32"):
+		return mangling + narrow + common
+	case arch == AMD64:
+		return mangling + segments + common
+	case windows && mentions(triple, "gnu", "mingw", "cygwin"):
+		return "e-m:x" + narrow + "-i64:64-i128:128-f80:32-n8:16:32-a:0:32-S32"
+	case windows:
+		return "e-m:x" + narrow + "-i64:64-i128:128-f80:128-n8:16:32-a:0:32-S32"
+	case darwin:
+		return mangling + narrow + "-i128:128-f64:32:64-f80:128-n8:16:32-S128"
+	}
+	return mangling + narrow + "-i128:128-f64:32:64-f80:32-n8:16:32-S128"
+}
