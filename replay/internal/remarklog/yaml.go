@@ -104,9 +104,16 @@ func isInliner(pass string) bool {
 func (d *document) scan(body string) bool {
 	*d = document{message: d.message[:0]}
 	inArgs := false
-	for line := range strings.Lines(body) {
-		line = strings.TrimRight(line, " \r\n")
-		if inArgs && strings.HasPrefix(line, "    DebugLoc: ") && strings.HasSuffix(line, " }") {
+	for body != "" {
+		var line string
+		line, body = cutLine(body)
+		if inArgs && strings.HasPrefix(line, "    DebugLoc: ") {
+			for strings.HasSuffix(line, ",") {
+				line, body = cutLine(body)
+			}
+			if !strings.HasSuffix(line, " }") {
+				return false
+			}
 			continue
 		}
 		entry, isArg := strings.CutPrefix(line, "  - ")
@@ -128,6 +135,11 @@ func (d *document) scan(body string) bool {
 				return true
 			}
 		case key == "DebugLoc":
+			// LLVM wraps a long mapping after a comma.
+			for strings.HasSuffix(value, ",") && body != "" && len(value) < longestPath {
+				line, body = cutLine(body)
+				value += " " + strings.TrimLeft(line, " ")
+			}
 			ok = d.scanLocation(value)
 		default:
 			ok = !inArgs && (key == "Name" || key == "Function" || key == "Hotness")
@@ -137,6 +149,20 @@ func (d *document) scan(body string) bool {
 		}
 	}
 	return false
+}
+
+const longestPath = 4096
+
+func cutLine(text string) (line, rest string) {
+	end := strings.IndexByte(text, '\n')
+	if end < 0 {
+		return text, ""
+	}
+	rest = text[end+1:]
+	for end > 0 && (text[end-1] == ' ' || text[end-1] == '\r') {
+		end--
+	}
+	return text[:end], rest
 }
 
 // scanLocation reads "{ File: a.c, Line: 7, Column: 3 }".
