@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/relit-project/relit/checker/internal/harness"
+	"github.com/relit-project/relit/checker/internal/report"
+	"github.com/relit-project/relit/checker/internal/shell"
+	"github.com/relit-project/relit/checker/internal/suite"
+)
+
+// untilInterrupted returns a context that the first Ctrl-C or termination ends,
+// so that the tests can be stopped and the reports written. A second one kills.
+func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// out returns the stream for people. Under --dry-run, standard output is the patch alone.
+func (c *command) out() io.Writer {
+	if c.dryRun {
+		return c.call.Stderr
+	}
+	return c.call.Stdout
+}
+
+func (c *command) narrator() report.Narrator {
+	n := report.Narrator{Dir: c.options.Dir}
+	args := []string{c.call.Name}
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			args = append(args, flag, value)
+		}
+	}
+	add("--tool", c.toolChoices...)
+	add("-D", c.params...)
+	add("--path", c.searchPaths...)
+	add("--feature", c.options.Features...)
+	add("--config-prefix", strings.Fields(c.options.Lit.Prefix)...)
+	if c.options.Timeout != nil {
+		add("--timeout", strconv.FormatFloat(c.options.Timeout.Seconds(), 'f', -1, 64))
+	}
+	// "go run" deletes its binary, so that name would be of no use.
+	if strings.Contains(c.call.Name, "go-build") {
+		args[0] = "relit"
+	}
+	n.Rerun = func(t *suite.Test) string {
+		path := n.Path(t.Argument())
+		if path[0] == '-' || path[0] == '@' {
+			path = "." + string(filepath.Separator) + path
+		}
+		return shell.Join(append(slices.Clip(args), "-v", path))
+	}
+	return n
+}
+
+func (c *command) newDisplay() *report.Display {
+	file, isFile := c.out().(*os.File)
+	terminal := isFile && term.IsTerminal(int(file.Fd())) && c.call.Getenv("TERM") != "dumb"
+	d := &report.Display{
+		Narrator: c.narrator(), Out: c.out(), Results: report.All, Logs: c.logs, Briefs: !c.noBriefs,
+		ProgressBar: terminal && *cmp.Or(c.progressBar, new(c.logs != report.All)),
+		Color:       terminal && c.call.Getenv("NO_COLOR") == "",
+	}
+	if c.results != nil {
+		d.Results = *c.results
+	} else if d.ProgressBar {
+		d.Results = report.Failed
+	}
+	return d
+}
+
+func (c *command) summarize(results []*harness.Result, elapsed time.Duration) {
+	out := bufio.NewWriter(c.out())
+	defer out.Flush()
+	if c.timeTests {
+		report.WriteTimes(out, results)
+	}
+	c.summary.Name = func(t *suite.Test) string {
+		if c.relativePaths {
+			return report.Narrator{Dir: c.options.Dir}.Path(t.Path)
+		}
+		return t.Name
+	}
+	c.summary.Write(out, results, elapsed)
+}
+
+func (c *command) writeReports(results []*harness.Result, elapsed time.Duration) error {
+	// The reports of all shards, taken together, must hold each test once.
+	results = slices.DeleteFunc(results, func(r *harness.Result) bool {
+		return (c.reportFailuresOnly && !r.Code.IsFailure()) || (c.shards > 0 && r.Reason == notSelected)
+	})
+	run := report.Run{Narrator: c.narrator(), Results: results, Elapsed: elapsed}
+	return errors.Join(
+		c.writeReport(c.jsonFile, run.WriteJSON),
+		c.writeReport(c.xunitFile, run.WriteXUnit),
+		c.writeReport(c.traceFile, run.WriteTrace),
+	)
+}
+
+func (c *command) writeReport(name string, write func(io.Writer) error) error {
+	if name == "" {
+		return nil
+	}
+	var text bytes.Buffer
+	if err := write(&text); err != nil {
+		return err
+	}
+	path := suite.Absolute(name, c.options.Dir)
+	if c.uniqueReportNames {
+		extension := filepath.Ext(path)
+		file, err := os.CreateTemp(filepath.Dir(path), strings.TrimSuffix(filepath.Base(path), extension)+".*"+extension)
+		if err != nil {
+			return err
+		}
+		path = file.Name()
+		file.Close()
+	}
+	return os.WriteFile(path, text.Bytes(), 0o666)
+}

@@ -1,0 +1,154 @@
+// Package harness runs the tests that package suite finds, of both kinds, and
+// gives each a verdict.
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/relit-project/relit/checker/internal/builtin"
+	"github.com/relit-project/relit/checker/internal/compare"
+	"github.com/relit-project/relit/checker/internal/shell"
+	"github.com/relit-project/relit/checker/internal/suite"
+	"github.com/relit-project/relit/tool"
+)
+
+// Options govern a run.
+type Options struct {
+	// The harness adds its own tools to Tools, and sets TempDir.
+	suite.Options
+	// Workers is how many tests run at once. Zero means one for each CPU.
+	Workers int
+	// Timeout, if set, overrides the configuration's limit for each test. Zero is no limit.
+	Timeout *time.Duration
+	// Retries applies where neither a test nor its configuration says.
+	Retries int
+	// XFail and XFailNot hold names of tests, or their paths in their suites.
+	XFail, XFailNot []string
+	ExcludeXFail    bool
+	NoExecute       bool
+	// PerTestCoverage gives each RUN line its own LLVM_PROFILE_FILE.
+	PerTestCoverage bool
+	KeepLogs        bool
+	// KeepWork leaves [Harness.WorkDir] in place.
+	KeepWork bool
+}
+
+// A Harness is a set of tests that are ready to run.
+type Harness struct {
+	Tests []*suite.Test
+	// WorkDir holds the files of tests that no lit configuration has given a place.
+	WorkDir string
+
+	options Options
+	finder  *suite.Finder
+	groups  map[string]chan struct{}
+	serial  atomic.Int64
+	// execDirs maps each folder of tests to a func() (string, error) that makes
+	// the folder they run in.
+	execDirs sync.Map
+}
+
+// Tools returns the tools that a bare name means unless the user says otherwise.
+func Tools() map[string]tool.Func {
+	return map[string]tool.Func{
+		"not": shell.Not, "count": builtin.Count, "split-file": builtin.SplitFile,
+	}
+}
+
+// ErrNoTests is the error for paths that hold no tests.
+var ErrNoTests = errors.New("did not discover any tests for provided path(s)")
+
+// Open finds the tests under paths. The harness must be closed.
+func Open(ctx context.Context, options Options, paths []string) (_ *Harness, err error) {
+	h := &Harness{options: options, groups: map[string]chan struct{}{}}
+	if h.WorkDir, err = os.MkdirTemp(shell.Getenv(options.Env, "TEST_TMPDIR"), "relit-"); err != nil {
+		return nil, err
+	}
+	// Tools print resolved paths, and macOS reaches its temporary folder by a link.
+	if absolute, err := filepath.Abs(h.WorkDir); err == nil {
+		h.WorkDir, _ = filepath.EvalSymlinks(absolute)
+	}
+	found := options.Options
+	found.TempDir = filepath.Join(h.WorkDir, "tmp")
+	found.Tools.Default, found.Tools.OnRequest = Tools(), builtin.Utilities()
+	maps.Copy(found.Tools.Default, options.Tools.Default)
+	maps.Copy(found.Tools.OnRequest, options.Tools.OnRequest)
+	h.finder = suite.NewFinder(ctx, found)
+
+	err = errors.Join(os.Mkdir(found.TempDir, 0o777), found.Tools.Validate())
+	for i := 0; i < len(paths) && err == nil; i++ {
+		err = h.finder.Add(paths[i])
+	}
+	if h.Tests = h.finder.Tests; err == nil && len(h.Tests) == 0 {
+		err = ErrNoTests
+	}
+	if err != nil {
+		h.options.KeepWork = false
+		h.Close()
+		return nil, err
+	}
+	for name, size := range h.finder.Globals().GroupSizes {
+		h.groups[name] = make(chan struct{}, max(size, 1))
+	}
+	return h, nil
+}
+
+// Close removes the run's temporary files.
+func (h *Harness) Close() {
+	h.finder.Close()
+	if h.options.KeepWork {
+		return
+	}
+	if err := builtin.RemoveAll(h.WorkDir); err != nil {
+		fmt.Fprintf(h.options.Messages, "warning: %v\n", err)
+	}
+}
+
+// Workers returns how many of the given number of tests run at once.
+func (h *Harness) Workers(tests int) int {
+	if h.options.Workers > 0 {
+		return min(tests, h.options.Workers)
+	}
+	return min(tests, runtime.GOMAXPROCS(0))
+}
+
+// Each calls work with the numbers from 0 to n-1, in order and in parallel, until ctx is done.
+func (h *Harness) Each(ctx context.Context, n int, work func(i int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range h.Workers(n) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				work(i)
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// RunAll runs tests in parallel until ctx is done, and hands each result to
+// emit, one at a time. A test that never started has no result.
+func (h *Harness) RunAll(ctx context.Context, tests []*suite.Test, emit func(*Result)) {
+	var emitting sync.Mutex
+	h.Each(ctx, len(tests), func(i int) {
+		result := h.Run(ctx, tests[i], new(compare.Recorder))
+		emitting.Lock()
+		defer emitting.Unlock()
+		emit(result)
+	})
+}
+
+// ScratchPath returns a new name in WorkDir.
+func (h *Harness) ScratchPath() string {
+	return filepath.Join(h.WorkDir, strconv.FormatInt(h.serial.Add(1), 10))
+}

@@ -1,0 +1,62 @@
+package harness
+
+import (
+	"time"
+
+	"github.com/relit-project/relit/checker/internal/suite"
+)
+
+// A Code is the verdict on a test.
+type Code int
+
+// The verdicts, in the order of lit's summary. Those from Unresolved on are failures.
+const (
+	Excluded Code = iota
+	Skipped
+	Unsupported
+	Pass
+	FlakyPass
+	XFail
+	Unresolved
+	Timeout
+	Fail
+	XPass
+	// Codes is the number of verdicts.
+	Codes
+)
+
+var codeNames = [Codes]struct{ name, label string }{
+	{"EXCLUDED", "Excluded"}, {"SKIPPED", "Skipped"}, {"UNSUPPORTED", "Unsupported"}, {"PASS", "Passed"},
+	{"FLAKYPASS", "Passed With Retry"}, {"XFAIL", "Expectedly Failed"}, {"UNRESOLVED", "Unresolved"},
+	{"TIMEOUT", "Timed Out"}, {"FAIL", "Failed"}, {"XPASS", "Unexpectedly Passed"},
+}
+
+// String returns the code as a result line shows it.
+func (c Code) String() string { return codeNames[c].name }
+
+// Label returns the code as the summary shows it.
+func (c Code) Label() string { return codeNames[c].label }
+
+// IsFailure reports whether the code fails the run.
+func (c Code) IsFailure() bool { return c >= Unresolved }
+
+// A Result is the outcome of one test.
+type Result struct {
+	Test *suite.Test
+	Code Code
+	// Reason says why the test did not simply pass, and Line is where, or 0.
+	Reason string
+	Line   int
+	// Detail shows the command at fault with its output.
+	Detail string
+	// Hints are advice on a failure. They never affect Code.
+	Hints []string
+	// Log shows every command with its output. It is kept only with [Options.KeepLogs].
+	Log string
+	// Updated lists the files that were rewritten to make the test pass.
+	Updated []string
+
+	Start                 time.Time
+	Elapsed               time.Duration
+	Attempts, MaxAttempts int
+}

@@ -1,0 +1,214 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/relit-project/relit/checker/internal/archive"
+	"github.com/relit-project/relit/checker/internal/compare"
+	"github.com/relit-project/relit/checker/internal/hint"
+	"github.com/relit-project/relit/checker/internal/program"
+	"github.com/relit-project/relit/checker/internal/runline"
+	"github.com/relit-project/relit/checker/internal/scenario"
+	"github.com/relit-project/relit/checker/internal/shell"
+	"github.com/relit-project/relit/checker/internal/suite"
+	"github.com/relit-project/relit/checker/internal/transcript"
+)
+
+// A trial is one test on its way to a verdict.
+type trial struct {
+	*Harness
+	test     *suite.Test
+	recorder *compare.Recorder
+	result   *Result
+	// expectFailure reports that XFAIL applies.
+	expectFailure bool
+
+	// These belong to the current attempt.
+	group      *program.Group
+	transcript *transcript.Transcript
+	setTimeout func(time.Duration)
+}
+
+// A verdict is an error that settles a test without running it.
+type verdict struct {
+	code   Code
+	reason string
+}
+
+func (v *verdict) Error() string { return v.reason }
+
+// Run runs one test, with any retries. The recorder sees the last attempt. It
+// is safe to run many tests at once, and a test any number of times in turn.
+func (h *Harness) Run(ctx context.Context, test *suite.Test, recorder *compare.Recorder) (result *Result) {
+	if slots := h.groups[test.Group]; slots != nil {
+		slots <- struct{}{}
+		defer func() { <-slots }()
+	}
+	result = &Result{Test: test, Start: time.Now()}
+	t := &trial{Harness: h, test: test, recorder: recorder, result: result, transcript: new(transcript.Transcript)}
+	defer func() {
+		if cause := recover(); cause != nil {
+			result.Code, result.Reason = Unresolved, fmt.Sprintf("internal error: %v\n%s", cause, debug.Stack())
+		}
+		result.Elapsed = time.Since(result.Start)
+	}()
+	attempt, retries, err := t.prepare()
+	if err != nil {
+		t.judge(ctx, err, Unresolved)
+		return result
+	}
+	result.MaxAttempts = retries + 1
+	for result.Attempts < result.MaxAttempts && (result.Attempts == 0 || result.Code == Fail) {
+		result.Attempts++
+		t.judge(ctx, t.limit(ctx, attempt), Fail)
+	}
+	t.conclude()
+	return result
+}
+
+// prepare reads the test, and returns the function that makes one attempt at it.
+func (t *trial) prepare() (attempt func(context.Context) error, retries int, err error) {
+	if t.test.Config.Unsupported {
+		return nil, 0, &verdict{Unsupported, "Test is unsupported"}
+	}
+	file, err := t.read()
+	if err != nil {
+		return nil, 0, err
+	}
+	retries = t.options.Retries
+	if t.test.Config.Retries >= 0 {
+		retries = t.test.Config.Retries
+	}
+	if t.test.IsScenario {
+		attempt = func(ctx context.Context) error { return t.scenario(file).Run(ctx) }
+		return attempt, retries, t.admit(&runline.Script{})
+	}
+	script, err := t.parse(file)
+	if err != nil {
+		return nil, 0, err
+	}
+	if script.Retries >= 0 {
+		retries = script.Retries
+	}
+	if err := t.admit(script); err != nil {
+		return nil, 0, err
+	}
+	attempt, err = t.litTest(script)
+	return attempt, retries, err
+}
+
+func (t *trial) read() ([]byte, error) {
+	file, err := t.recorder.ReadFile(t.test.Path)
+	if runline.IsUTF16(file) {
+		return nil, errors.New("the file is saved as UTF-16; save it as UTF-8")
+	}
+	return file, err
+}
+
+func (t *trial) scenario(file []byte) *scenario.Scenario {
+	config := t.test.Config
+	t.recorder.Scratch = []string{t.WorkDir}
+	return &scenario.Scenario{
+		Path: t.test.Path, File: file, Scratch: t.ScratchPath(), KeepWork: t.options.KeepWork,
+		Env: config.Declared, Features: config.Features, Dialect: config.Dialect, Tools: &config.Tools,
+		Group: t.group, Recorder: t.recorder, Transcript: t.transcript, SetTimeout: t.setTimeout,
+	}
+}
+
+// A timeoutError is the cause that ends an attempt which has run too long.
+type timeoutError time.Duration
+
+func (e timeoutError) Error() string {
+	return fmt.Sprintf("Reached timeout of %g seconds", time.Duration(e).Seconds())
+}
+
+// limit makes one attempt under the test's timeout.
+func (t *trial) limit(ctx context.Context, attempt func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stopTimer := func() bool { return false }
+	defer func() { stopTimer() }()
+	t.setTimeout = func(limit time.Duration) {
+		if stopTimer(); limit > 0 {
+			stopTimer = time.AfterFunc(limit, func() { cancel(timeoutError(limit)) }).Stop
+		}
+	}
+	configured := cmp.Or(t.test.Config.Timeout, time.Duration(t.finder.Globals().Timeout)*time.Second)
+	t.setTimeout(*cmp.Or(t.options.Timeout, &configured))
+	t.group, t.transcript = new(program.Group), new(transcript.Transcript)
+	t.recorder.Reset()
+
+	err := attempt(ctx)
+	if ctx.Err() != nil {
+		t.group.Kill()
+	}
+	return err
+}
+
+// judge turns an error into a verdict. One of no special kind gets the given code.
+func (t *trial) judge(ctx context.Context, err error, code Code) {
+	r := t.result
+	if err == nil {
+		r.Code, r.Reason, r.Line = Pass, "", 0
+		return
+	}
+	r.Code, r.Reason = code, err.Error()
+	if step := t.transcript.Last(); step != nil {
+		r.Line = step.Line
+	}
+	if ctx.Err() != nil {
+		r.Code = Skipped
+		return
+	}
+	switch err := err.(type) { //nolint:errorlint // None of these is ever wrapped.
+	case *verdict:
+		r.Code = err.code
+	case *scenario.Skipped:
+		r.Code = Unsupported
+	case timeoutError:
+		r.Code = Timeout
+	case shell.MalformedError:
+		r.Code = Unresolved
+	case *runline.Error:
+		r.Code, r.Line, r.Reason = Unresolved, err.Line, err.Err.Error()
+	case *archive.Error:
+		r.Code, r.Line, r.Reason = Unresolved, err.Line, err.Message
+	}
+}
+
+// conclude applies XFAIL, and keeps what a reader of the result will need.
+func (t *trial) conclude() {
+	r := t.result
+	switch {
+	case r.Code == Pass && r.Attempts > 1:
+		r.Code = FlakyPass
+	case r.Code == Pass && t.expectFailure:
+		r.Code, r.Reason = XPass, "the test is expected to fail, but it passed"
+	case r.Code == Fail && t.expectFailure:
+		r.Code = XFail
+	case r.Code.IsFailure():
+		if step := t.transcript.Last(); step != nil {
+			r.Detail = step.String()
+		}
+		for _, c := range t.recorder.Comparisons() {
+			if c.Stale() && c.Line == r.Line {
+				r.Hints = append(r.Hints, hint.For(c, t.transcript.Last().Stderr.String())...)
+			}
+		}
+	}
+	if t.options.KeepLogs {
+		r.Log = t.transcript.String()
+	}
+}
+
+func (t *trial) listedIn(names []string) bool {
+	return len(names) > 0 && (slices.Contains(names, t.test.Name) || slices.Contains(names, t.test.RelPath) ||
+		slices.Contains(names, filepath.FromSlash(t.test.RelPath)))
+}

@@ -1,0 +1,83 @@
+// Package hint recognises the usual traps behind a failed comparison.
+package hint
+
+import (
+	"bytes"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/relit-project/relit/checker/internal/compare"
+)
+
+// For returns advice on a stale comparison, given what its command printed on standard error.
+func For(c *compare.Comparison, stderr string) []string {
+	if c.Kind != compare.FileCheck {
+		return forGolden(c.Expected, c.Actual)
+	}
+	var hints []string
+	lines := strings.Split(string(c.Expected), "\n")
+	for _, report := range patterns().report.FindAllStringSubmatch(stderr, -1) {
+		number, _ := strconv.Atoi(report[1]) // Too large a number is out of range below.
+		if number < 1 || number > len(lines) {
+			continue
+		}
+		for _, hint := range forDirective(lines[:number], report[2]) {
+			hints = append(hints, "line "+report[1]+": "+hint)
+		}
+	}
+	return hints
+}
+
+func forGolden(expected, actual []byte) []string {
+	equalAfter := func(clean func([]byte) []byte) bool { return bytes.Equal(clean(expected), clean(actual)) }
+	switch {
+	case equalAfter(func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }):
+		return []string{"the two differ only in their line endings (CRLF and LF)"}
+	case equalAfter(func(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\ufeff")) }):
+		return []string{"the two differ only in a byte order mark at the start"}
+	case equalAfter(func(text []byte) []byte { return bytes.TrimRight(text, "\r\n") }):
+		return []string{"the two differ only in the newlines at the end"}
+	case equalAfter(func(text []byte) []byte { return patterns().trailingBlanks.ReplaceAll(text, nil) }):
+		return []string{"the two differ only in blanks at the ends of lines"}
+	}
+	return nil
+}
+
+var patterns = sync.OnceValue(func() (p struct{ report, regex, perlClass, greedyEnd, trailingBlanks *regexp.Regexp }) {
+	p.report = regexp.MustCompile(`(?m):(\d+):\d+: error: (.*)$`)
+	p.regex = regexp.MustCompile(`\{\{.*?\}\}+|\[\[[^\]#:]*:.*?\]\]+`)
+	p.perlClass = regexp.MustCompile(`\\.`)
+	p.greedyEnd = regexp.MustCompile(`(\.[*+]\}\}|:\.[*+]\]\])\s*$`)
+	p.trailingBlanks = regexp.MustCompile(`(?m)[ \t\r]+$`)
+	return p
+})
+
+var posixClasses = map[string]string{
+	`\d`: "[0-9]", `\D`: "[^0-9]", `\s`: "[[:space:]]", `\S`: "[^[:space:]]", `\w`: "[[:alnum:]_]", `\W`: "[^[:alnum:]_]",
+}
+
+// forDirective looks at the directive on the last of lines, which FileCheck has blamed with message.
+func forDirective(lines []string, message string) (hints []string) {
+	line := lines[len(lines)-1]
+	seen := map[string]bool{}
+	for _, regex := range patterns().regex.FindAllString(line, -1) {
+		for _, escape := range patterns().perlClass.FindAllString(regex, -1) {
+			if class := posixClasses[escape]; class != "" && !seen[escape] {
+				seen[escape] = true
+				hints = append(hints, "in FileCheck's regexes "+escape+" is the letter "+escape[1:]+"; write "+class)
+			}
+		}
+	}
+	if strings.Contains(line, "-SAME") && len(lines) > 1 && patterns().greedyEnd.MatchString(lines[len(lines)-2]) {
+		hints = append(hints, "the .* that ends the directive before it is greedy, and leaves nothing on the line for -SAME; "+
+			"remove it, or narrow it to something like [^,]*")
+	}
+	for _, symptom := range []string{"undefined variable", "invalid name", "invalid variable name", "empty variable name", "Invalid substitution block", "missing closing"} {
+		if strings.Contains(message, symptom) && strings.Contains(line, "[[") {
+			return append(hints, `[[ starts a variable; if you mean the brackets themselves, write {{\[\[}} or add {LITERAL} to the directive, as in CHECK{LITERAL}:`)
+		}
+	}
+	return hints
+}

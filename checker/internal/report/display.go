@@ -1,0 +1,149 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"github.com/relit-project/relit/checker/internal/harness"
+)
+
+// A Level says for which tests something is shown.
+type Level int
+
+// The levels.
+const (
+	Off Level = iota
+	Failed
+	All
+)
+
+func (l Level) covers(code harness.Code) bool { return l == All || (l == Failed && code.IsFailure()) }
+
+// A Display prints results as they arrive.
+type Display struct {
+	Narrator
+	Out io.Writer
+	// Results selects the tests that get a result line, and Logs those whose
+	// every command is shown. With Briefs, any other failure is explained.
+	Results, Logs Level
+	Briefs        bool
+	ProgressBar   bool
+	Color         bool
+
+	bar         *progressbar.ProgressBar
+	done, total int
+}
+
+const rule = "********************"
+
+// Begin announces a run of some of the discovered tests.
+func (d *Display) Begin(selected, discovered, workers int) {
+	d.total = selected
+	if d.Results == Off && !d.ProgressBar {
+		return
+	}
+	count := fmt.Sprint(selected)
+	if selected != discovered {
+		count += fmt.Sprintf(" of %d", discovered)
+	}
+	fmt.Fprintf(d.Out, "-- Testing: %s tests, %d workers --\n", count, workers)
+	if d.ProgressBar {
+		d.bar = progressbar.NewOptions(selected, progressbar.OptionSetWriter(d.Out), progressbar.OptionShowCount(),
+			progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionClearOnFinish(),
+			progressbar.OptionSetRenderBlankState(true), progressbar.OptionSetWidth(30))
+	}
+}
+
+// Add shows one result.
+func (d *Display) Add(r *harness.Result) {
+	if r.Code == harness.Skipped {
+		return
+	}
+	d.done++
+	if d.Results.covers(r.Code) || len(r.Updated) > 0 {
+		d.clearBar()
+		fmt.Fprint(d.Out, d.describe(r))
+	}
+	if d.bar != nil {
+		_ = d.bar.Add(1) // A bar that cannot be drawn is no reason to stop.
+	}
+}
+
+// End takes the progress bar away.
+func (d *Display) End() { d.clearBar() }
+
+func (d *Display) clearBar() {
+	if d.bar != nil {
+		_ = d.bar.Clear()
+	}
+}
+
+func (d *Display) describe(r *harness.Result) string {
+	attempts := ""
+	if r.Attempts > 1 {
+		attempts = fmt.Sprintf(", %d of %d attempts", r.Attempts, r.MaxAttempts)
+	}
+	text := fmt.Sprintf("%s: %s (%d of %d%s)\n", d.paint(r.Code.String(), colorOf(r.Code)), r.Test.Name, d.done, d.total, attempts)
+	for _, path := range r.Updated {
+		text += "  updated " + d.Path(path) + "\n"
+	}
+	var body string
+	switch {
+	case d.Logs.covers(r.Code):
+		body = d.Full(r)
+	case d.Briefs && r.Code.IsFailure():
+		body = d.Brief(r)
+	default:
+		return text
+	}
+	if r.Code.IsFailure() {
+		text += fmt.Sprintf("%s TEST '%s' FAILED %[1]s\n", rule, r.Test.Name)
+	}
+	return text + d.paintDiffs(body) + rule + "\n"
+}
+
+const (
+	red    = "31"
+	green  = "32"
+	yellow = "33"
+)
+
+func colorOf(code harness.Code) string {
+	switch {
+	case code.IsFailure():
+		return red
+	case code == harness.Pass:
+		return green
+	}
+	return yellow
+}
+
+func (d *Display) paint(text, color string) string {
+	if !d.Color {
+		return text
+	}
+	return "\x1b[" + color + "m" + text + "\x1b[0m"
+}
+
+// paintDiffs colours the changed lines of each unified diff in text.
+func (d *Display) paintDiffs(text string) string {
+	if !d.Color {
+		return text
+	}
+	lines, inHunk := strings.Split(text, "\n"), false
+	for i, line := range lines {
+		switch mark := line[:min(1, len(line))]; {
+		case inHunk && mark == "-":
+			lines[i] = d.paint(line, red)
+		case inHunk && mark == "+":
+			lines[i] = d.paint(line, green)
+		case mark != " " && mark != `\`:
+			inHunk = strings.HasPrefix(line, "@@ -")
+		}
+	}
+	return strings.Join(lines, "\n")
+}

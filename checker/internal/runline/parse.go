@@ -1,0 +1,233 @@
+// Package runline reads the directives of a lit test, such as RUN and REQUIRES,
+// and applies substitutions to its commands.
+package runline
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/relit-project/relit/checker/internal/feature"
+)
+
+// A Script is the directives of one test.
+type Script struct {
+	// Each entry is a boolean expression. In XFail it may also be "*".
+	XFail, Requires, Unsupported []string
+	// Retries is the value of ALLOW_RETRIES, or -1.
+	Retries int
+
+	steps []step
+}
+
+// A step is a RUN, DEFINE or REDEFINE directive with its continuation lines joined.
+type step struct {
+	keyword string
+	line    int
+	text    string
+}
+
+// An Error is a fault in a directive.
+type Error struct {
+	Line int
+	Err  error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
+
+const (
+	run          = "RUN:"
+	define       = "DEFINE:"
+	redefine     = "REDEFINE:"
+	xfail        = "XFAIL:"
+	requires     = "REQUIRES:"
+	unsupported  = "UNSUPPORTED:"
+	allowRetries = "ALLOW_RETRIES:"
+	end          = "END."
+)
+
+var keywords = []string{run, define, redefine, xfail, requires, unsupported, allowRetries, end}
+
+// scan returns, for each line that holds a keyword, the first one and the text after it.
+func scan(file []byte) []step {
+	type hit struct {
+		offset  int
+		keyword string
+	}
+	var hits []hit
+	for _, keyword := range keywords {
+		for offset := 0; ; offset += len(keyword) {
+			i := bytes.Index(file[offset:], []byte(keyword))
+			if i < 0 {
+				break
+			}
+			offset += i
+			hits = append(hits, hit{offset, keyword})
+		}
+	}
+	slices.SortFunc(hits, func(a, b hit) int { return a.offset - b.offset })
+	var found []step
+	line, scanned := 1, 0
+	for _, h := range hits {
+		if h.offset < scanned {
+			continue
+		}
+		line += bytes.Count(file[scanned:h.offset], []byte("\n"))
+		text, _, _ := bytes.Cut(file[h.offset+len(h.keyword):], []byte("\n"))
+		scanned = h.offset + len(h.keyword) + len(text)
+		found = append(found, step{h.keyword, line, strings.TrimRightFunc(string(text), unicode.IsSpace)})
+	}
+	return found
+}
+
+// IsTest reports whether a file is text with a RUN line.
+func IsTest(file []byte) bool {
+	i := bytes.Index(file, []byte(run))
+	return (i >= 0 && bytes.IndexByte(file[:i], 0) < 0) || (IsUTF16(file) && bytes.Contains(file, []byte("R\x00U\x00N\x00:")))
+}
+
+// IsUTF16 reports whether a file starts with the byte order mark of UTF-16.
+func IsUTF16(file []byte) bool {
+	return bytes.HasPrefix(file, []byte("\xff\xfe")) || bytes.HasPrefix(file, []byte("\xfe\xff"))
+}
+
+// Parse reads a test's directives.
+func Parse(file []byte) (*Script, error) {
+	s := &Script{Retries: -1}
+	lists := map[string]*[]string{xfail: &s.XFail, requires: &s.Requires, unsupported: &s.Unsupported}
+	lastLine := map[string]int{}
+	for _, d := range scan(file) {
+		if d.keyword == end && d.text == "" {
+			break
+		}
+		var err error
+		switch {
+		case !utf8.ValidString(d.text):
+			err = errors.New("the text is not valid UTF-8")
+		case d.keyword == end:
+		case d.keyword == allowRetries:
+			err = s.setRetries(d.text)
+		case lists[d.keyword] != nil:
+			lastLine[d.keyword] = d.line
+			err = addExpressions(lists[d.keyword], d.text, d.keyword == xfail)
+		default:
+			err = s.addStep(d)
+		}
+		if err != nil {
+			return nil, &Error{d.line, fmt.Errorf("in %s directive: %w", d.keyword, err)}
+		}
+	}
+	for _, d := range s.steps {
+		if continues(d.text) {
+			return nil, &Error{d.line, fmt.Errorf(`Test has unterminated '%s' directive (with '\')`, d.keyword)}
+		}
+		if d.keyword != run {
+			if _, _, err := splitDefinition(d.text); err != nil {
+				return nil, &Error{d.line, err}
+			}
+		}
+	}
+	for _, keyword := range keywords {
+		if list := lists[keyword]; list != nil && len(*list) > 0 && continues((*list)[len(*list)-1]) {
+			return nil, &Error{lastLine[keyword], fmt.Errorf(`Test has unterminated '%s' lines (with '\')`, keyword)}
+		}
+	}
+	return s, nil
+}
+
+// HasCommands reports whether the test has a RUN line.
+func (s *Script) HasCommands() bool {
+	return slices.ContainsFunc(s.steps, func(d step) bool { return d.keyword == run })
+}
+
+// Prepend adds commands before the test's own. Their line number is 0.
+func (s *Script) Prepend(commands []string) {
+	for _, command := range slices.Backward(commands) {
+		s.steps = slices.Insert(s.steps, 0, step{run, 0, command})
+	}
+}
+
+func continues(text string) bool { return strings.HasSuffix(text, `\`) }
+
+func (s *Script) setRetries(text string) (err error) {
+	if s.Retries >= 0 {
+		return errors.New("Test has more than one ALLOW_RETRIES lines")
+	}
+	if s.Retries, err = strconv.Atoi(strings.TrimSpace(text)); err != nil || s.Retries < 0 {
+		return fmt.Errorf("expected a number of retries, found '%s'", strings.TrimSpace(text))
+	}
+	return nil
+}
+
+func addExpressions(list *[]string, text string, allowStar bool) error {
+	for expression := range strings.SplitSeq(text, ",") {
+		if expression = strings.TrimSpace(expression); expression == "" {
+			continue
+		}
+		if n := len(*list) - 1; n >= 0 && continues((*list)[n]) {
+			*list, expression = (*list)[:n], strings.TrimSuffix((*list)[n], `\`)+expression
+		}
+		*list = append(*list, expression)
+		if continues(expression) || (allowStar && expression == "*") {
+			continue
+		}
+		if _, err := feature.Set(nil).Holds(expression); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Script) addStep(d step) error {
+	d.text = replaceLineNumbers(d.text, d.line)
+	n := len(s.steps) - 1
+	if n < 0 || s.steps[n].keyword != d.keyword || !continues(s.steps[n].text) {
+		s.steps = append(s.steps, d)
+		return nil
+	}
+	before := strings.TrimSuffix(s.steps[n].text, `\`)
+	if d.keyword != run {
+		if d.text == "" {
+			return errors.New("Substitution's continuation is empty")
+		}
+		before, d.text = strings.TrimSpace(before)+" ", strings.TrimSpace(d.text)
+	}
+	s.steps[n].text = before + d.text
+	return nil
+}
+
+var (
+	lineNumberPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%\(line(?: *([+-]) *(\d+))?\)`) })
+	namePattern       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^%\{[_a-zA-Z][-_:0-9a-zA-Z]*\}$`) })
+)
+
+func replaceLineNumbers(text string, line int) string {
+	if !strings.Contains(text, "%(line") {
+		return text
+	}
+	return lineNumberPattern().ReplaceAllStringFunc(text, func(match string) string {
+		parts := lineNumberPattern().FindStringSubmatch(match)
+		offset, _ := strconv.Atoi(parts[1] + parts[2]) // No offset is 0.
+		return strconv.Itoa(line + offset)
+	})
+}
+
+func splitDefinition(text string) (name, value string, err error) {
+	name, value, ok := strings.Cut(text, "=")
+	name = strings.TrimSpace(name)
+	switch {
+	case !ok:
+		err = errors.New("Substitution's definition does not contain '='")
+	case !namePattern().MatchString(name):
+		err = fmt.Errorf("Substitution name '%s' is malformed: it must look like %%{name}, with a letter or '_' "+
+			"first and then letters, digits, '-', '_' and ':'", name)
+	}
+	return name, strings.TrimSpace(value), err
+}

@@ -1,0 +1,144 @@
+package runline
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/relit-project/relit/checker/internal/shell"
+)
+
+// Paths holds what lit's own substitutions, %s and %t among them, are made from.
+type Paths struct {
+	// Source is the test file. Temp is %t, and ends in ".tmp".
+	Source, Temp string
+	// Slashes makes every path use forward slashes, as bash needs on Windows.
+	Slashes bool
+}
+
+// replace applies the path substitutions. It quotes each path as its place in
+// the command requires, so that a checkout under "My Projects" works.
+func (p Paths) replace(text string) string {
+	var out strings.Builder
+	var quote byte
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '%':
+			if value, length := p.lookup(text[i:]); length > 0 {
+				// The name of a file to read is taken as it stands.
+				if !strings.HasSuffix(text[:i], "%{readfile:") {
+					value = quoteWithin(value, quote)
+				}
+				out.WriteString(strings.ReplaceAll(value, "%", hiddenPercent))
+				i += length - 1
+				continue
+			}
+		case c == '\\' && quote != '\'' && i+1 < len(text) && text[i+1] != '%':
+			out.WriteByte(c)
+			i++
+		case c == quote:
+			quote = 0
+		case quote == 0 && (c == '\'' || c == '"'):
+			quote = c
+		}
+		out.WriteByte(text[i])
+	}
+	return out.String()
+}
+
+var doubleQuoteEscaper = strings.NewReplacer(`"`, `\"`, `$`, `\$`, "`", "\"'`'\"")
+
+func quoteWithin(value string, quote byte) string {
+	switch {
+	case !shell.NeedsQuotes(value):
+		return value
+	case quote == '\'':
+		return strings.ReplaceAll(value, "'", `'"'"'`)
+	case quote == '"':
+		return doubleQuoteEscaper.Replace(value)
+	}
+	return shell.Quote(value)
+}
+
+// lookup returns the value of the substitution that starts text, and the length of its name.
+func (p Paths) lookup(text string) (value string, length int) {
+	name := text[1:]
+	switch {
+	case strings.HasPrefix(name, "basename_t"):
+		return filepath.Base(p.Source), len("%basename_t")
+	case strings.HasPrefix(name, "/et"):
+		return strings.ReplaceAll(p.path("t"), `\`, `\\\\\\\\`), len("%/et")
+	case strings.HasPrefix(name, "{"):
+		if name, _, closed := strings.Cut(name[1:], "}"); closed {
+			value, length = p.braced(name), len("%{}")+len(name)
+		}
+	case strings.HasPrefix(name, "/"):
+		value, length = filepath.ToSlash(p.path(name[1:min(2, len(name))])), 3
+	case strings.HasPrefix(name, ":"):
+		path := p.path(name[1:min(2, len(name))])
+		if filepath.VolumeName(path) != "" {
+			path = strings.Replace(path, ":", "", 1)
+		}
+		value, length = strings.TrimPrefix(filepath.ToSlash(path), "/"), 3
+	default:
+		value, length = p.path(name[:min(1, len(name))]), 2
+	}
+	if value == "" {
+		return "", 0
+	}
+	return value, length
+}
+
+func (p Paths) braced(name string) string {
+	switch name {
+	case "pathsep":
+		return string(os.PathListSeparator)
+	case "fs-sep":
+		return string(filepath.Separator)
+	case "fs-src-root":
+		return filepath.VolumeName(p.Source) + string(filepath.Separator)
+	case "fs-tmp-root":
+		return filepath.VolumeName(p.Temp) + string(filepath.Separator)
+	case "s:basename", "t:stem":
+		return filepath.Base(p.Source)
+	}
+	letter, form, _ := strings.Cut(name, ":")
+	letter, slashes := strings.CutPrefix(letter, "/")
+	path := p.path(letter)
+	switch {
+	case path == "":
+	case form == "real" && slashes:
+		return filepath.ToSlash(realPath(path))
+	case form == "real":
+		return realPath(path)
+	case form == "regex_replacement" && slashes:
+		return strings.NewReplacer("@", `\@`, "&", `\&`).Replace(filepath.ToSlash(path))
+	}
+	return ""
+}
+
+func (p Paths) path(letter string) (path string) {
+	switch letter {
+	case "s":
+		path = p.Source
+	case "S", "p":
+		path = filepath.Dir(p.Source)
+	case "t":
+		path = p.Temp
+	}
+	if p.Slashes {
+		return filepath.ToSlash(path)
+	}
+	return path
+}
+
+// realPath resolves the links in as much of path as exists.
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if dir := filepath.Dir(path); dir != path {
+		return filepath.Join(realPath(dir), filepath.Base(path))
+	}
+	return path
+}

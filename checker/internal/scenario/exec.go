@@ -1,0 +1,246 @@
+package scenario
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/relit-project/relit/checker/internal/compare"
+	"github.com/relit-project/relit/checker/internal/shell"
+)
+
+func isOperator(arg string) bool { return strings.HasPrefix(arg, operatorMark) }
+
+func isStream(name string) bool { return name == "stdout" || name == "stderr" }
+
+// parsePipeline reads the words of an exec line or a tool's line.
+func parsePipeline(args []string) (shell.Pipeline, error) {
+	pipeline := shell.Pipeline{{}}
+	for i := 0; i < len(args); i++ {
+		c := &pipeline[len(pipeline)-1]
+		switch operator, ok := strings.CutPrefix(args[i], operatorMark); {
+		case !ok && args[i] == "exec" && len(c.Words) == 0 && !c.System:
+			c.System = true
+		case !ok:
+			c.Words = append(c.Words, shell.Word{Text: args[i]})
+		case operator == "|":
+			pipeline = append(pipeline, shell.Command{})
+		case operator == "2>&1":
+			c.Redirects = append(c.Redirects, shell.Redirect{Operator: "2>&", Target: shell.Word{Text: "1"}})
+		case i+1 == len(args) || isOperator(args[i+1]):
+			return nil, fmt.Errorf("expected a file after '%s'", operator)
+		default:
+			i++
+			c.Redirects = append(c.Redirects, shell.Redirect{Operator: operator, Target: shell.Word{Text: args[i]}})
+		}
+	}
+	if slices.ContainsFunc(pipeline, func(c shell.Command) bool { return len(c.Words) == 0 }) {
+		return nil, errors.New("a program is missing")
+	}
+	return pipeline, nil
+}
+
+// A job is a pipeline or a shell line, and what came of it.
+type job struct {
+	shell   *shell.Shell
+	stdin   io.Reader
+	negated bool
+
+	stdout, stderr output
+	status         int
+	err            error
+
+	background
+}
+
+func (r *run) newShell() *shell.Shell {
+	return &shell.Shell{
+		Dialect: r.Dialect, Dir: r.dir(), Env: shell.Setenv(r.env, "PWD", r.dir()), Pipefail: true,
+		Tools: r.Tools, Recorder: r.Recorder, Group: r.Group,
+	}
+}
+
+// newJob takes the pending standard input. The job's output ends ctx if it grows too large.
+func (r *run) newJob(negated bool) (*job, context.Context) {
+	j := &job{shell: r.newShell(), negated: negated}
+	ctx, cancel := context.WithCancelCause(r.ctx)
+	j.cancel, j.stdout.overflow, j.stderr.overflow = cancel, cancel, cancel
+	if r.stdin != nil {
+		j.stdin, r.stdin = strings.NewReader(*r.stdin), nil
+	}
+	return j, ctx
+}
+
+func (j *job) streams() shell.Streams {
+	return shell.Streams{Stdin: j.stdin, Stdout: &j.stdout, Stderr: &j.stderr}
+}
+
+// verdict judges a finished job.
+func (j *job) verdict() error {
+	switch {
+	case j.err != nil:
+		return j.err
+	case j.status == 0 && j.negated:
+		return errors.New("unexpected command success")
+	case j.status == 0, j.negated && (j.status > 0 || j.signalled):
+		return nil
+	}
+	return errors.New(j.shell.Explain(j.status))
+}
+
+// exec serves exec, and every tool.
+func (r *run) exec(negated bool, args []string) error {
+	args, name, inBackground := cutBackground(args)
+	pipeline, err := parsePipeline(args)
+	if err != nil {
+		return err
+	}
+	if r.terminal && args[0] == "exec" && len(pipeline) == 1 && !inBackground && r.stdin == nil {
+		return r.execOnTerminal(negated, args[1:])
+	}
+	// "!" is about the first program. If it were about the whole pipeline, a
+	// failure of the FileCheck at its end would go unnoticed.
+	if len(pipeline) > 1 {
+		pipeline[0].MustFail, negated = negated, false
+	}
+	j, ctx := r.newJob(negated)
+	site := r.site(negated)
+	start := func() { j.status, j.err = j.shell.RunPipeline(ctx, pipeline, site, j.streams()) }
+	if inBackground {
+		return r.startInBackground(j, name, pipeline[0], start)
+	}
+	defer j.cancel(nil)
+	checksOutput := args[0] == "FileCheck" && len(pipeline) == 1
+	if checksOutput && j.stdin == nil {
+		j.stdin = strings.NewReader(r.ts.ReadFile("stdout"))
+	}
+	remove, err := r.lendStreams(pipeline)
+	defer remove()
+	if err != nil {
+		return err
+	}
+	start()
+	if r.log(j); !checksOutput {
+		r.publish(j)
+	}
+	return j.verdict()
+}
+
+func (r *run) shellLine(negated bool, args []string) error {
+	line, err := r.Dialect.Parse(args[0])
+	if err != nil {
+		return err
+	}
+	j, ctx := r.newJob(negated)
+	defer j.cancel(nil)
+	j.status, j.err = j.shell.Run(ctx, line, compare.Site{Line: r.step.Line, Negated: negated}, j.streams())
+	// These are bash's statuses for a program that is missing or was killed.
+	if r.Dialect == shell.Bash && j.status >= 126 {
+		j.negated = false
+	}
+	r.log(j)
+	r.publish(j)
+	return j.verdict()
+}
+
+// execOnTerminal leaves a program to testscript, which alone has the terminal of ttyin.
+func (r *run) execOnTerminal(negated bool, args []string) error {
+	err := r.ts.Exec(args[0], args[1:]...)
+	if exit, ok := err.(interface{ ExitCode() int }); ok && negated && exit.ExitCode() > 0 {
+		r.status = exit.ExitCode()
+		return nil
+	}
+	if r.status = 0; err == nil && negated {
+		return errors.New("unexpected command success")
+	}
+	return err
+}
+
+func (r *run) log(j *job) {
+	j.stdout.copyTo(&r.step.Stdout)
+	j.stderr.copyTo(&r.step.Stderr)
+}
+
+// publish makes a job's results the ones that stdout, stderr and status refer to.
+func (r *run) publish(j *job) {
+	if j.err == nil {
+		j.stdout.copyTo(r.ts.Stdout())
+		j.stderr.copyTo(r.ts.Stderr())
+		r.status = j.status
+	}
+}
+
+// lendStreams lets a tool read the last command's output under the name stdout
+// or stderr, by making it a file until remove is called.
+func (r *run) lendStreams(pipeline shell.Pipeline) (remove func(), err error) {
+	paths := map[string]string{}
+	remove = func() {
+		for _, path := range paths {
+			_ = os.Remove(path) // The tool may have done so.
+		}
+	}
+	for _, c := range pipeline {
+		if c.System || c.Words[0].Text == "echo" {
+			continue
+		}
+		for i, word := range c.Words {
+			option := word.Text[:strings.LastIndexByte(word.Text, '=')+1]
+			name := word.Text[len(option):]
+			if !isStream(name) {
+				continue
+			}
+			if paths[name] == "" {
+				// The plain name reads best in messages, but must not hide a file or enter the source tree.
+				paths[name] = r.ts.MkAbs(name)
+				if _, err := os.Lstat(paths[name]); err == nil || !strings.HasPrefix(paths[name], r.WorkDir()) {
+					paths[name] = filepath.Join(r.WorkDir(), ".tmp", name)
+				}
+				if err := os.WriteFile(paths[name], []byte(r.ts.ReadFile(name)), 0o666); err != nil {
+					return remove, err
+				}
+			}
+			if paths[name] != r.ts.MkAbs(name) {
+				c.Words[i].Text = option + paths[name]
+			}
+		}
+	}
+	return remove, nil
+}
+
+// maxOutput is how much of each stream a scenario holds for the next commands to check.
+const maxOutput = 64 << 20
+
+var errTooMuchOutput = fmt.Errorf("the program printed more than %d MiB; redirect that to a file or pipe it", maxOutput>>20)
+
+// An output collects a stream. The stages of a pipeline may share one.
+type output struct {
+	mu       sync.Mutex
+	data     []byte
+	overflow context.CancelCauseFunc
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.data)+len(p) > maxOutput {
+		o.overflow(errTooMuchOutput)
+		return 0, errTooMuchOutput
+	}
+	if len(o.data)+len(p) > cap(o.data) {
+		o.data = slices.Grow(o.data, max(len(p), len(o.data))) // Doubling leaves less garbage than append does.
+	}
+	o.data = append(o.data, p...)
+	return len(p), nil
+}
+
+func (o *output) copyTo(w io.Writer) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	_, _ = w.Write(o.data) // Both destinations are in memory.
+}

@@ -1,0 +1,150 @@
+package shell
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/relit-project/relit/checker/internal/builtin"
+	"github.com/relit-project/relit/checker/internal/program"
+	"github.com/relit-project/relit/tool"
+)
+
+// An invocation is a command with its "env" and "not" prefixes taken off. The
+// shell applies those itself, so that they can wrap in-process tools.
+type invocation struct {
+	args      []string
+	env       []string
+	usedEnv   bool
+	special   bool       // see resolveSpecial
+	negations []negation // outermost first
+	program   program.Program
+}
+
+type negation int
+
+const (
+	// expectFailure is "not": the command must fail, but not crash.
+	expectFailure negation = iota
+	// expectCrash is "not --crash".
+	expectCrash
+	// invert is "!", for which a crash is a failure like any other.
+	invert
+)
+
+// Not is the entry for "not" in a [program.Set]. The shell takes the prefix off
+// before it runs anything, so this is reached only when no command follows.
+func Not(_ context.Context, call *tool.Call) int {
+	fmt.Fprintln(call.Stderr, "usage: not [--crash] COMMAND...")
+	return 1
+}
+
+func (sh *Shell) unwrap(args, env []string) *invocation {
+	inv := &invocation{args: args, env: env}
+	for len(inv.args) > 0 {
+		switch word, rest := inv.args[0], inv.args[1:]; {
+		case word == "env" && !sh.Tools.Claims(word) && inv.applyEnv(rest):
+		case word == "!" && len(rest) > 0:
+			inv.args, inv.negations = rest, append(inv.negations, invert)
+		case len(rest) == 0 || program.BaseName(word) != "not" || sh.Tools.Func(word) == nil:
+			return inv
+		case rest[0] != "--crash":
+			inv.args, inv.negations = rest, append(inv.negations, expectFailure)
+		case len(rest) == 1:
+			return inv
+		default:
+			inv.args, inv.negations = rest[1:], append(inv.negations, expectCrash)
+			// Symbolizing the stack of an expected crash only wastes time.
+			inv.env = Setenv(Setenv(inv.env, "LLVM_DISABLE_CRASH_REPORT", "1"), "LLVM_DISABLE_SYMBOLIZATION", "1")
+		}
+	}
+	return inv
+}
+
+// applyEnv consumes the arguments of env. It reports false, changing nothing,
+// at an option that only the system's env has.
+func (inv *invocation) applyEnv(args []string) bool {
+	env := inv.env
+	for ; len(args) > 0; args = args[1:] {
+		name, value, assigns := strings.Cut(args[0], "=")
+		if args[0] == "-i" {
+			env = nil
+		} else if args[0] == "-u" && len(args) > 1 {
+			args = args[1:]
+			env = Unsetenv(env, args[0])
+		} else if strings.HasPrefix(name, "-") {
+			return false
+		} else if assigns {
+			env = Setenv(env, name, value)
+		} else {
+			break
+		}
+	}
+	inv.args, inv.env, inv.usedEnv = args, env, true
+	return true
+}
+
+// Setenv returns a copy of env in which name has the given value.
+func Setenv(env []string, name, value string) []string {
+	return append(Unsetenv(env, name), name+"="+value)
+}
+
+// Unsetenv returns a copy of env without name.
+func Unsetenv(env []string, name string) []string {
+	kept := make([]string, 0, len(env)+1)
+	for _, entry := range env {
+		if rest, ok := strings.CutPrefix(entry, name); !ok || !strings.HasPrefix(rest, "=") {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}
+
+// Getenv returns the value of name in env, or "".
+func Getenv(env []string, name string) string { return (&tool.Call{Env: env}).Getenv(name) }
+
+func printEnv(_ context.Context, call *tool.Call) int {
+	for _, entry := range slices.Sorted(slices.Values(call.Env)) {
+		fmt.Fprintln(call.Stdout, entry)
+	}
+	return 0
+}
+
+var utilities = builtin.Utilities()
+
+// resolve finds the invocation's program. With system, a utility such as cat is
+// the built-in one only if the system has none.
+func (sh *Shell) resolve(inv *invocation, dir string, system bool) (err error) {
+	if len(inv.args) == 0 {
+		inv.args, inv.program = []string{"env"}, program.Program{Name: "env", Func: printEnv}
+		return nil
+	}
+	word := inv.args[0]
+	utility := utilities[word]
+	if sh.Tools.Claims(word) {
+		utility = nil
+	}
+	if utility == nil || system {
+		searchPath := Getenv(inv.env, "PATH")
+		if searchPath == "" {
+			searchPath = Getenv(sh.Env, "PATH")
+		}
+		if inv.program, err = sh.Tools.Resolve(word, dir, searchPath); err == nil || utility == nil {
+			return err
+		}
+	}
+	inv.program = program.Program{Name: word, Func: utility}
+	return nil
+}
+
+func (inv *invocation) negate(status int) int {
+	for _, n := range slices.Backward(inv.negations) {
+		if (n == expectFailure && status > 0) || (n == expectCrash && status < 0) || (n == invert && status != 0) {
+			status = 0
+		} else {
+			status = 1
+		}
+	}
+	return status
+}

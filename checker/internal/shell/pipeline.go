@@ -1,0 +1,230 @@
+package shell
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/relit-project/relit/checker/internal/compare"
+	"github.com/relit-project/relit/checker/internal/transcript"
+	"github.com/relit-project/relit/tool"
+)
+
+// maxUnread is how much a stage may write after its reader has finished. lit
+// lets it write without limit, and so never ends "yes | head".
+const maxUnread = 1 << 30
+
+type stage struct {
+	*invocation
+	streams Streams
+	// input and output are the stage's ends of the pipes to its neighbours.
+	input  io.ReadCloser
+	output io.WriteCloser
+	files  []io.Closer
+	status int
+	err    error
+}
+
+// RunPipeline runs the commands of a pipeline at the same time, with lit's rules.
+func (sh *Shell) RunPipeline(ctx context.Context, pipeline Pipeline, site compare.Site, streams Streams) (int, error) {
+	stages := make([]stage, len(pipeline))
+	for i, command := range pipeline {
+		var err error
+		if stages[i].invocation, err = sh.prepare(command, len(pipeline) == 1); err != nil {
+			return 0, err
+		}
+	}
+	defer func() {
+		for i := range stages {
+			stages[i].closePipes()
+			stages[i].closeFiles()
+		}
+	}()
+	if err := sh.connect(stages, pipeline, streams); err != nil {
+		return 0, err
+	}
+	recorded := len(sh.Recorder.Comparisons())
+	sh.runStages(ctx, stages, site)
+
+	status := 0
+	for i, s := range stages {
+		if s.err != nil {
+			return 0, s.err
+		}
+		if s.status != 0 && i < len(stages)-1 {
+			for _, c := range sh.Recorder.Comparisons()[recorded:] {
+				c.InputFailed = true
+			}
+		}
+		// A crash wins over a later failure, so that a scenario's "!" cannot accept it.
+		if !sh.Pipefail || (s.status != 0 && status >= 0) {
+			status = s.status
+		}
+	}
+	return status, nil
+}
+
+func (sh *Shell) runStages(ctx context.Context, stages []stage, site compare.Site) {
+	dir := sh.Dir
+	if len(stages) == 1 {
+		s := &stages[0]
+		s.status, s.err = sh.execute(ctx, s.invocation, site, dir, s.streams)
+		return
+	}
+	// Closing the pipes wakes in-process tools that are blocked on them.
+	stop := context.AfterFunc(ctx, func() {
+		for i := range stages {
+			stages[i].closePipes()
+		}
+	})
+	defer stop()
+	run := func(s *stage) {
+		s.status, s.err = sh.execute(ctx, s.invocation, site, dir, s.streams)
+		s.closeFiles()
+		if s.output != nil {
+			s.output.Close()
+		}
+		if s.input != nil {
+			_, _ = io.CopyN(io.Discard, s.input, maxUnread) // It ends in an error unless the limit is hit.
+			s.input.Close()
+		}
+	}
+	var running sync.WaitGroup
+	for i := range stages[1:] {
+		running.Go(func() { run(&stages[i]) })
+	}
+	run(&stages[len(stages)-1])
+	running.Wait()
+}
+
+// prepare expands a command and finds its program.
+func (sh *Shell) prepare(command Command, alone bool) (*invocation, error) {
+	args, err := expand(command.Words, sh.Dir)
+	if err != nil {
+		return nil, err
+	}
+	inv := sh.unwrap(args, sh.Env)
+	if command.MustFail {
+		inv.negations = slices.Insert(inv.negations, 0, expectFailure)
+	}
+	// lit tells a crash from a failure only under a single "not", or with --crash.
+	if len(inv.negations) > 1 && !slices.Contains(inv.negations, expectCrash) {
+		inv.negations = slices.Repeat([]negation{invert}, len(inv.negations))
+	}
+	if len(inv.args) > 0 && !command.System {
+		if ok, err := sh.resolveSpecial(inv, alone); ok || err != nil {
+			return inv, err
+		}
+	}
+	if sh.movedDir {
+		if _, err := os.Stat(sh.Dir); err != nil {
+			return nil, fmt.Errorf("cannot run a command in the working folder: %w", err)
+		}
+	}
+	return inv, sh.resolve(inv, sh.Dir, command.System)
+}
+
+// connect gives each stage its streams.
+func (sh *Shell) connect(stages []stage, pipeline Pipeline, streams Streams) error {
+	for i := range stages {
+		s := &stages[i]
+		s.streams = streams
+		if i > 0 {
+			s.streams.Stdin = s.input
+		}
+		if i+1 < len(stages) {
+			next := &stages[i+1]
+			if s.program.Func != nil && next.program.Func != nil {
+				next.input, s.output = io.Pipe()
+			} else {
+				r, w, err := os.Pipe()
+				if err != nil {
+					return err
+				}
+				next.input, s.output = r, w
+			}
+			s.streams.Stdout = s.output
+		}
+		for _, r := range pipeline[i].Redirects {
+			if err := s.redirect(r, sh.Dir); err != nil {
+				return err
+			}
+		}
+		// Only people read a diff that goes to the log, and they prefer this format.
+		if _, logged := s.streams.Stdout.(*transcript.Capture); logged && s.program.Name == "diff" && s.program.Func != nil && !sh.Tools.Claims("diff") {
+			s.args = slices.Insert(s.args, 1, "-u")
+		}
+	}
+	return nil
+}
+
+var openModes = map[string]int{
+	"<":   os.O_RDONLY,
+	">":   os.O_WRONLY | os.O_CREATE | os.O_TRUNC,
+	"2>":  os.O_WRONLY | os.O_CREATE | os.O_TRUNC,
+	"&>":  os.O_WRONLY | os.O_CREATE | os.O_TRUNC,
+	">&":  os.O_WRONLY | os.O_CREATE | os.O_TRUNC,
+	">>":  os.O_WRONLY | os.O_CREATE | os.O_APPEND,
+	"2>>": os.O_WRONLY | os.O_CREATE | os.O_APPEND,
+}
+
+func (s *stage) redirect(r Redirect, dir string) error {
+	if r.Operator == "2>&" && (r.Target.Text == "1" || r.Target.Text == "2") {
+		if r.Target.Text == "1" {
+			s.streams.Stderr = s.streams.Stdout
+		}
+		return nil
+	}
+	mode, ok := openModes[r.Operator]
+	if !ok {
+		return fmt.Errorf("unsupported redirect: '%s%s'%s", r.Operator, r.Target.Text, tryBash)
+	}
+	names, err := expand([]Word{r.Target}, dir)
+	if err != nil || len(names) != 1 {
+		return cmp.Or(err, errors.New("a glob in a redirect matches several files"))
+	}
+	writer := map[string]io.Writer{"/dev/stdout": s.streams.Stdout, "/dev/stderr": s.streams.Stderr}[names[0]]
+	if writer == nil || r.Operator == "<" {
+		if names[0] == "/dev/null" {
+			names[0] = os.DevNull
+		}
+		file, err := os.OpenFile((&tool.Call{Dir: dir}).Path(names[0]), mode, 0o666)
+		if err != nil {
+			return MalformedError{err}
+		}
+		s.files, writer = append(s.files, file), file
+		if r.Operator == "<" {
+			s.streams.Stdin = file
+		}
+	}
+	switch r.Operator {
+	case ">", ">>":
+		s.streams.Stdout = writer
+	case "2>", "2>>":
+		s.streams.Stderr = writer
+	case "&>", ">&":
+		s.streams.Stdout, s.streams.Stderr = writer, writer
+	}
+	return nil
+}
+
+func (s *stage) closePipes() {
+	if s.input != nil {
+		s.input.Close()
+	}
+	if s.output != nil {
+		s.output.Close()
+	}
+}
+
+func (s *stage) closeFiles() {
+	for _, file := range s.files {
+		file.Close()
+	}
+	s.files = nil
+}

@@ -1,0 +1,149 @@
+package suite
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/relit-project/relit/checker/internal/litcfg"
+)
+
+// A folder is a folder of a suite, with the configuration in force there.
+type folder struct {
+	suite *Suite
+	// rel is the path from the suite's root, with forward slashes, or "".
+	rel    string
+	lit    *litcfg.Config
+	layers []*layer
+	config *Config
+}
+
+func (d *folder) path() string { return filepath.Join(d.suite.SourceRoot, d.rel) }
+
+// litFile returns the first of lit's files of the given kinds (".site", ".local"
+// or "") that exists in dir, or "".
+func (f *Finder) litFile(dir string, kinds ...string) string {
+	for _, kind := range kinds {
+		for _, extension := range []string{".cfg.py", ".cfg"} {
+			if file := filepath.Join(dir, f.options.Lit.Prefix+kind+extension); exists(file) {
+				return file
+			}
+		}
+	}
+	return ""
+}
+
+func (f *Finder) suiteFile(dir string) string { return f.litFile(dir, ".site", "") }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// layersFor returns the relit.toml files in dir and above it, the farthest first.
+func (f *Finder) layersFor(dir string) (layers []*layer, err error) {
+	if layers, ok := f.layers[dir]; ok {
+		return layers, nil
+	}
+	if parent := filepath.Dir(dir); parent != dir {
+		if layers, err = f.layersFor(parent); err != nil {
+			return nil, err
+		}
+	}
+	if file := filepath.Join(dir, tomlName); exists(file) {
+		l, err := readLayer(file)
+		if err != nil {
+			return nil, err
+		}
+		layers = append(slices.Clip(layers), l)
+	}
+	f.layers[dir] = layers
+	return layers, nil
+}
+
+// rootFor returns the root of the suite that dir belongs to: the nearest folder
+// with a lit configuration, or else the farthest with a relit.toml, or else dir.
+func (f *Finder) rootFor(dir string) (*folder, error) {
+	for at := dir; ; at = filepath.Dir(at) {
+		if file := f.suiteFile(at); file != "" {
+			return f.litRoot(file)
+		}
+		if at == filepath.Dir(at) {
+			break
+		}
+	}
+	layers, err := f.layersFor(dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(layers) > 0 {
+		dir = filepath.Dir(layers[0].file)
+	}
+	if f.roots[dir] != nil {
+		return f.roots[dir], nil
+	}
+	s := &Suite{Name: filepath.Base(dir), SourceRoot: dir, home: dir}
+	if len(layers) > 0 {
+		s.Name = *cmp.Or(layers[0].Name, &s.Name)
+	}
+	return f.addRoot(s)
+}
+
+func (f *Finder) litRoot(file string) (root *folder, err error) {
+	home := filepath.Dir(file)
+	if f.roots[home] != nil {
+		return f.roots[home], nil
+	}
+	if f.python == nil {
+		if f.python, err = litcfg.Start(f.ctx, f.options.Lit, f.options.Dir, f.options.Env, f.options.Messages); err != nil {
+			return nil, configError(file, err)
+		}
+	}
+	lit, err := f.python.Suite(file)
+	if err != nil {
+		return nil, configError(file, err)
+	}
+	return f.addRoot(&Suite{Name: lit.Name, SourceRoot: lit.SourceRoot, ExecRoot: lit.ExecRoot, home: home, lit: lit})
+}
+
+func (f *Finder) addRoot(s *Suite) (*folder, error) {
+	root, err := f.enter(&folder{suite: s, lit: s.lit}, "")
+	if err != nil {
+		return nil, err
+	}
+	s.Config, f.roots[s.home] = root.config, root
+	return root, nil
+}
+
+// enter returns the folder called name in parent, reading its configuration files.
+func (f *Finder) enter(parent *folder, name string) (_ *folder, err error) {
+	key := location{parent.suite, path.Join(parent.rel, name)}
+	if d := f.folders[key]; d != nil {
+		return d, nil
+	}
+	d := new(*parent)
+	d.rel = key.rel
+	source := d.path()
+	if d.layers, err = f.layersFor(source); err != nil {
+		return nil, err
+	}
+	if len(d.layers) > 0 {
+		source = d.layers[len(d.layers)-1].file
+	}
+	if d.lit != nil {
+		if file := f.litFile(d.path(), ".local"); file != "" {
+			if d.lit, err = f.python.Local(d.lit, file); err != nil {
+				return nil, configError(file, err)
+			}
+		}
+	}
+	if d.config == nil || d.lit != parent.lit || len(d.layers) != len(parent.layers) {
+		if d.config, err = f.options.configure(d.lit, d.layers); err != nil {
+			return nil, configError(source, err)
+		}
+	}
+	f.folders[key] = d
+	return d, nil
+}

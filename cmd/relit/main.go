@@ -1,0 +1,18 @@
+// Relit runs lit tests and testscript scenarios, and hosts the built-in engines.
+// Run "relit --help" for its usage.
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/relit-project/relit/checker/cli"
+	"github.com/relit-project/relit/tool"
+)
+
+// tools are the subcommands, each of which is also a program for tests.
+var tools = []cli.Tool{}
+
+func main() {
+	os.Exit(cli.New(tools...)(context.Background(), tool.ProcessCall()))
+}
