@@ -20,6 +20,7 @@ import (
 	"mvdan.cc/sh/v3/interp"
 
 	"github.com/relit-project/relit/replay/internal/bisect"
+	"github.com/relit-project/relit/replay/internal/remarklog"
 	"github.com/relit-project/relit/replay/internal/replayfile"
 	"github.com/relit-project/relit/tool"
 )
@@ -119,7 +120,8 @@ func (b *bisector) run(ctx context.Context, logNames, command []string) error {
 }
 
 func (b *bisector) makePlan(logNames []string) error {
-	logs, err := readLogs(b.call, logNames)
+	// Not mapped, since the command may well write over a log.
+	logs, err := readLogs(b.call, logNames, remarklog.Read)
 	if err != nil {
 		return err
 	}

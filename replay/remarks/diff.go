@@ -64,16 +64,17 @@ status is 1 if it is below --min-accuracy, so by default if any site differs.`,
 }
 
 func (o *diffOptions) run(call *tool.Call, args []string) error {
-	logs, err := readLogs(call, args)
+	logs, err := readLogs(call, args, remarklog.Map)
 	if err != nil {
 		return err
 	}
+	defer closeLogs(logs)
 	if err := checkOutput(call, o.output, logs...); err != nil {
 		return err
 	}
 	if format := o.sites.resolve(logs...); format != callsite.LineColumnDiscriminator {
 		for _, log := range logs {
-			coarsen(log, format)
+			log.Coarsen(format)
 		}
 	}
 	result := sitediff.Compare(logs[0], logs[1])
@@ -106,15 +107,6 @@ func (o *diffOptions) run(call *tool.Call, args []string) error {
 		return &exitError{status: 1}
 	}
 	return nil
-}
-
-// coarsen rewrites the chains of a log in a less exact format.
-func coarsen(log *remarklog.Log, format callsite.Format) {
-	for i := range log.Remarks {
-		if site, ok := format.Convert(log.Remarks[i].Site); ok {
-			log.Remarks[i].Site = site
-		}
-	}
 }
 
 // writeChange writes a line for a change, then its effects further in.

@@ -13,28 +13,37 @@ import (
 	"github.com/relit-project/relit/tool"
 )
 
-// readLogs reads each named log, all at once.
-func readLogs(call *tool.Call, names []string) ([]*remarklog.Log, error) {
+// readLogs reads each named log, all at once, with [remarklog.Read] or [remarklog.Map].
+func readLogs(call *tool.Call, names []string, read func(*tool.Call, string) (*remarklog.Log, error)) ([]*remarklog.Log, error) {
 	if i := slices.Index(names, "-"); i >= 0 && slices.Contains(names[i+1:], "-") {
 		return nil, errors.New("only one log can come from standard input")
 	}
 	logs, errs := make([]*remarklog.Log, len(names)), make([]error, len(names))
 	var reading sync.WaitGroup
 	for i, name := range names {
-		reading.Go(func() { logs[i], errs[i] = remarklog.Read(call, name) })
+		reading.Go(func() { logs[i], errs[i] = read(call, name) })
 	}
 	reading.Wait()
 	for _, err := range errs {
 		if err != nil {
+			closeLogs(logs)
 			return nil, trouble(err)
 		}
 	}
 	return logs, nil
 }
 
-// readJoined reads the named logs as one.
+func closeLogs(logs []*remarklog.Log) {
+	for _, log := range logs {
+		if log != nil {
+			log.Close()
+		}
+	}
+}
+
+// readJoined reads the named logs as one, which the caller must close.
 func readJoined(call *tool.Call, names []string) (*remarklog.Log, error) {
-	logs, err := readLogs(call, names)
+	logs, err := readLogs(call, names, remarklog.Map)
 	all := &remarklog.Log{}
 	for _, log := range logs {
 		all.Append(log)

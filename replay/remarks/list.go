@@ -29,6 +29,7 @@ location stands in.`,
 			if err != nil {
 				return err
 			}
+			defer log.Close()
 			return writeOutput(call, "-", func(out *bufio.Writer) error {
 				writeTable(out, log, &names, costs)
 				return nil

@@ -48,6 +48,7 @@ func (w *replayWriter) run(call *tool.Call, args []string) error {
 	if err != nil {
 		return err
 	}
+	defer log.Close()
 	if err := checkOutput(call, w.output, log); err != nil {
 		return err
 	}

@@ -129,18 +129,27 @@ func cutCaller(tail string, quoted bool, r *Remark) (detail string, ok bool) {
 // cutTrailers removes what a driver adds after the message. Finding any shows
 // that the message is whole.
 func cutTrailers(text string) (rest string, found bool) {
-	text = strings.TrimRight(text, " \t\r")
+	text = trimEnd(text)
 	if strings.HasSuffix(text, "]") {
 		if i := strings.LastIndex(text, " [-R"); i >= 0 {
 			text, found = text[:i], true
 		}
 	}
 	if rest, ok := strings.CutSuffix(text, ")"); ok {
-		if rest, ok = strings.CutSuffix(strings.TrimRight(rest, "0123456789"), " (hotness: "); ok {
+		rest, _, _ = callsite.CutNumber(rest, ' ')
+		if rest, ok = strings.CutSuffix(rest, " (hotness:"); ok {
 			text, found = rest, true
 		}
 	}
 	return text, found
+}
+
+// trimEnd removes trailing blanks, without the set that strings.TrimRight builds on each call.
+func trimEnd(text string) string {
+	for text != "" && text[len(text)-1] <= ' ' {
+		text = text[:len(text)-1]
+	}
+	return text
 }
 
 // parseDetail reads what follows the caller: price, reason and call site.
@@ -158,15 +167,15 @@ func parseDetail(detail string, quoted, whole bool, r *Remark) bool {
 			break
 		}
 		end += next
-		if _, _, ok := callsite.ParseFrame(site[:end]); ok {
-			r.Site = site[:end]
+		if _, hasColumn, ok := callsite.ParseFrame(site[:end]); ok {
+			r.Site, r.noColumns = site[:end], !hasColumn
 			return !strings.Contains(detail, inlinedInto) && !hasSecondRemark(r.Site)
 		}
 	}
 	// Every LLVM that quotes names also ends the chain with a semicolon, so only
 	// an old log or a line written by hand may lack it.
-	r.Site = site
-	_, _, ok := callsite.ParseFrame(site)
+	_, hasColumn, ok := callsite.ParseFrame(site)
+	r.Site, r.noColumns = site, !hasColumn
 	return ok && (!quoted || whole || r.Price.Kind == Unpriced)
 }
 
@@ -214,7 +223,7 @@ func cutPrice(text string, price *Price) (rest string, ok bool) {
 	cost, threshold, measured := strings.Cut(text, "threshold=")
 	switch {
 	case measured:
-		c, costErr := strconv.ParseInt(strings.TrimRight(cost, ", ("), 10, 32)
+		c, costErr := strconv.ParseInt(strings.TrimSuffix(strings.TrimSuffix(cost, ", "), " ("), 10, 32)
 		t, thresholdErr := strconv.ParseInt(threshold, 10, 32)
 		if costErr != nil || thresholdErr != nil {
 			return "", false
@@ -245,7 +254,7 @@ func parseOtherLine(line string, r *Remark) lineKind {
 		r.Reason = "deferred: it would raise the caller's cost elsewhere"
 		return decision
 	}
-	line = strings.TrimRight(line, " \t\r")
+	line = trimEnd(line)
 	header, message, ok := strings.Cut(line, ": '")
 	if !ok {
 		return chatter

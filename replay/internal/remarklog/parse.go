@@ -26,9 +26,10 @@ type piece struct {
 func (p *piece) add(kind lineKind, remark *Remark, line string) bool {
 	switch kind {
 	case decision:
+		remark.rehash() // now, while the text is in the cache
 		p.remarks = append(p.remarks, *remark)
 	case damaged:
-		p.err = &FormatError{Line: int(remark.LogLine), Text: line, Cause: causeCutOff}
+		p.err = &FormatError{Line: int(remark.LogLine), Text: strings.Clone(line), Cause: causeCutOff}
 	}
 	p.sawRemark = p.sawRemark || kind != chatter
 	return p.err == nil
@@ -106,7 +107,7 @@ func firstTextAsError(path, text string) *FormatError {
 	number := 0
 	for line := range strings.Lines(text) {
 		if number++; strings.TrimSpace(line) != "" {
-			return &FormatError{Path: path, Line: number, Text: strings.TrimRight(line, "\r\n"), Cause: causeNoRemark}
+			return &FormatError{Path: path, Line: number, Text: strings.Clone(strings.TrimRight(line, "\r\n")), Cause: causeNoRemark}
 		}
 	}
 	return nil

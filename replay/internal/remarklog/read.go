@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/edsrzf/mmap-go"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/relit-project/relit/internal/oserror"
@@ -28,6 +29,39 @@ var logSuffixes = []string{".log", ".txt", ".err", ".stderr", ".remarks"}
 // call's standard input.
 func Read(call *tool.Call, name string) (*Log, error) {
 	return read(call, name, Parse)
+}
+
+// Map is like [Read], but maps a file into memory, which is much quicker for a
+// large one. The file must not change until [Log.Close].
+func Map(call *tool.Call, name string) (*Log, error) {
+	// Opening a named pipe a second time would lose its data.
+	if info, err := os.Stat(call.Path(name)); name == "-" || err != nil || !info.Mode().IsRegular() || info.Size() < pieceSize {
+		return Read(call, name)
+	}
+	file, err := os.Open(call.Path(name))
+	if err != nil {
+		return nil, &OpenError{Path: name, Err: err}
+	}
+	defer file.Close()
+	mapping, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err != nil {
+		return Read(call, name)
+	}
+	log, err := Parse(name, asString(mapping))
+	if err != nil {
+		_ = mapping.Unmap() // the error holds a copy of its line
+		return nil, err
+	}
+	log.mappings = []mmap.MMap{mapping}
+	return log, nil
+}
+
+// Close releases what [Map] mapped. No string of the log may be used afterwards.
+func (l *Log) Close() {
+	for _, mapping := range l.mappings {
+		_ = mapping.Unmap() // it cannot fail on a whole mapping
+	}
+	*l = Log{}
 }
 
 // ReadForReplay is like [Read], but a file that LLVM accepts is read just as

@@ -5,8 +5,11 @@ package remarklog
 import (
 	"cmp"
 	"fmt"
+	"hash/maphash"
 	"strconv"
 	"strings"
+
+	"github.com/edsrzf/mmap-go"
 
 	"github.com/relit-project/relit/replay/internal/callsite"
 )
@@ -29,9 +32,21 @@ type Remark struct {
 	// LogLine is the remark's line in its log, and LogIndex that log's place in
 	// [Log.Paths].
 	LogLine, LogIndex int32
-	Inlined           bool
+	// Hash is equal for inlines of the same callee into the same caller at the same site.
+	Hash    uint32
+	Inlined bool
 	// FromProfile is set for a decision of the sample-profile loader.
 	FromProfile bool
+	// noColumns is set if Site is in a format without columns.
+	noColumns bool
+}
+
+var hashSeed = maphash.MakeSeed()
+
+func (r *Remark) rehash() {
+	if r.Inlined {
+		r.Hash = uint32(maphash.String(hashSeed, r.Site) + 3*maphash.String(hashSeed, r.Callee) + 5*maphash.String(hashSeed, r.Caller))
+	}
 }
 
 // Location returns "file:line:column", or "" if the remark gave none.
@@ -113,6 +128,8 @@ func (p Price) String() string {
 type Log struct {
 	Paths   []string
 	Remarks []Remark
+
+	mappings []mmap.MMap
 }
 
 // Place returns "path:line" for one of the log's remarks.
@@ -124,13 +141,22 @@ func (l *Log) Place(r *Remark) string {
 // LLVM 11 and older wrote no columns.
 func (l *Log) Format() callsite.Format {
 	for i := range l.Remarks {
-		if site := l.Remarks[i].Site; site != "" {
-			if _, hasColumn, _ := callsite.ParseFrame(site); !hasColumn {
-				return callsite.LineDiscriminator
-			}
+		if l.Remarks[i].noColumns {
+			return callsite.LineDiscriminator
 		}
 	}
 	return callsite.LineColumnDiscriminator
+}
+
+// Coarsen rewrites the log's chains in a less exact format.
+func (l *Log) Coarsen(format callsite.Format) {
+	for i := range l.Remarks {
+		r := &l.Remarks[i]
+		if site, ok := format.Convert(r.Site); ok {
+			r.Site, r.noColumns = site, !format.HasColumn()
+			r.rehash()
+		}
+	}
 }
 
 // Append adds the remarks of another log, which must not be used afterwards.
@@ -142,6 +168,7 @@ func (l *Log) Append(other *Log) {
 	for i := range other.Remarks {
 		other.Remarks[i].LogIndex += int32(len(l.Paths))
 	}
+	l.mappings = append(l.mappings, other.mappings...)
 	l.Paths = append(l.Paths, other.Paths...)
 	l.Remarks = append(l.Remarks, other.Remarks...)
 }

@@ -154,15 +154,8 @@ func (d *document) scan(body string) bool {
 const longestPath = 4096
 
 func cutLine(text string) (line, rest string) {
-	end := strings.IndexByte(text, '\n')
-	if end < 0 {
-		return text, ""
-	}
-	rest = text[end+1:]
-	for end > 0 && (text[end-1] == ' ' || text[end-1] == '\r') {
-		end--
-	}
-	return text[:end], rest
+	line, rest, _ = strings.Cut(text, "\n")
+	return trimEnd(line), rest
 }
 
 // scanLocation reads "{ File: a.c, Line: 7, Column: 3 }".

@@ -4,10 +4,8 @@ package sitediff
 
 import (
 	"cmp"
-	"hash/maphash"
 	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/relit-project/relit/replay/internal/remarklog"
 )
@@ -115,23 +113,16 @@ func Compare(a, b *remarklog.Log) *Result {
 
 // pairUp matches each inline of b with the earliest free one of a at the same site.
 func pairUp(a, b []remarklog.Remark) (twins []int32, taken []bool) {
-	seed := maphash.MakeSeed()
-	var hashesB []uint64
-	var hashing sync.WaitGroup
-	hashing.Go(func() { hashesB = hashSites(seed, b) })
-
 	// Chains of indexes stand in for a map, which is several times slower here.
 	// They count from one, so that zero ends a chain.
-	hashesA := hashSites(seed, a)
-	mask := uint64(1)<<bits.Len(uint(len(a))) - 1
+	mask := uint32(1)<<bits.Len(uint(len(a))) - 1
 	heads, next := make([]int32, mask+1), make([]int32, len(a))
 	for i := len(a) - 1; i >= 0; i-- {
 		if a[i].Inlined {
-			head := &heads[hashesA[i]&mask]
+			head := &heads[a[i].Hash&mask]
 			next[i], *head = *head, int32(i+1)
 		}
 	}
-	hashing.Wait()
 
 	twins, taken = make([]int32, len(b)), make([]bool, len(a))
 	for j := range b {
@@ -140,23 +131,13 @@ func pairUp(a, b []remarklog.Remark) (twins []int32, taken []bool) {
 		if !y.Inlined {
 			continue
 		}
-		for link := &heads[hashesB[j]&mask]; *link != 0; link = &next[*link-1] {
+		for link := &heads[y.Hash&mask]; *link != 0; link = &next[*link-1] {
 			i := *link - 1
-			if x := &a[i]; hashesA[i] == hashesB[j] && x.Site == y.Site && x.Callee == y.Callee && x.Caller == y.Caller {
+			if x := &a[i]; x.Hash == y.Hash && x.Site == y.Site && x.Callee == y.Callee && x.Caller == y.Caller {
 				twins[j], taken[i], *link = i, true, next[i]
 				break
 			}
 		}
 	}
 	return twins, taken
-}
-
-func hashSites(seed maphash.Seed, remarks []remarklog.Remark) []uint64 {
-	hashes := make([]uint64, len(remarks))
-	for i := range remarks {
-		if r := &remarks[i]; r.Inlined {
-			hashes[i] = maphash.String(seed, r.Site) + 3*maphash.String(seed, r.Callee) + 5*maphash.String(seed, r.Caller)
-		}
-	}
-	return hashes
 }
