@@ -7,6 +7,7 @@ package diffpage
 import (
 	"cmp"
 	_ "embed"
+	"encoding/json"
 	"html/template"
 	"io"
 	"maps"
@@ -90,14 +91,18 @@ func Write(out io.Writer, result *sitediff.Result, labels Labels) error {
 	b := builder{labels: labels, index: map[string]text{"": 0}, data: pageData{Texts: []string{""}, Callers: []caller{}}}
 	b.addTrees(sitesOf(result))
 	b.data.Steady = steadyPrices(result)
+	// Marshal escapes "<", so no name can end the script element that holds this.
+	data, err := json.Marshal(b.data)
+	if err != nil {
+		return err
+	}
 	return page.Execute(out, struct {
 		Labels
 		Inlined            [2]int
 		Differing, KnockOn int
-		Data               *pageData
 		Style              template.CSS
-		Script             template.JS
-	}{labels, result.Inlined, len(result.Changes), len(result.Changes) - len(result.Roots()), &b.data, template.CSS(pageCSS), template.JS(pageJS)})
+		Data, Script       template.JS
+	}{labels, result.Inlined, len(result.Changes), len(result.Changes) - len(result.Roots()), template.CSS(pageCSS), template.JS(data), template.JS(pageJS)})
 }
 
 // sitesOf returns every inlined site, in tree order.

@@ -1,7 +1,7 @@
 "use strict";
 
 // Limits on what is built at once, which keep a page of a large build quick.
-const functionsPerStep = 50, rowsPerStep = 400, mostRoots = 500, longestName = 140;
+const functionsPerStep = 50, rowsPerStep = 400, mostRoots = 500, longestName = 80;
 
 const {texts, callers, steady} = JSON.parse(document.getElementById("data").textContent);
 const byId = id => document.getElementById(id);
@@ -14,7 +14,6 @@ for (const caller of callers) {
     // The side that alone inlined the site, or -1.
     row.only = row.sides[1].refused ? 0 : row.sides[0].refused ? 1 : -1;
     row.effects = 0;
-    caller.changed ||= row.only >= 0;
   }
 }
 for (const row of rows) {
@@ -37,16 +36,37 @@ function button(className, label, action) {
   return made;
 }
 
-// shortened cuts the middle out of a long name, and keeps all of it as a tooltip.
-function shortened(className, text) {
-  if (text.length <= longestName) return element("span", className, text);
-  const span = element("span", className, text.slice(0, longestName / 2) + "…" + text.slice(-longestName / 2));
-  span.title = text;
-  return span;
+// folded replaces the deepest template arguments of a long name with "…" until it is short.
+function folded(name) {
+  for (const keep of [2, 1, 0]) {
+    if (name.length <= longestName) break;
+    let depth = 0;
+    name = name.replace(/operator(?:<=>|<<|>>|->|[<>])|[<>]|[^<>]/g, token => {
+      if (token === ">" && depth > 0) depth--;
+      const shown = depth > keep ? "" : token === "<" && depth === keep ? "<…" : token;
+      if (token === "<") depth++;
+      return shown;
+    });
+  }
+  return name.length <= 2 * longestName ? name : name.slice(0, longestName) + "…" + name.slice(-longestName);
+}
+
+// brief shows a short form of a text, and keeps all of it as a tooltip.
+function brief(tag, className, text, short = folded(text)) {
+  const made = element(tag, className, short);
+  if (short !== text) made.title = text;
+  return made;
+}
+
+// siteElement leaves out the name in the outermost frame, which the tree already shows.
+function siteElement(row) {
+  const frames = row.frames.map(frame => texts[frame]);
+  const short = frames.slice(0, -1).map(folded).concat(frames.at(-1).replace(/^.*?:(\d+(:\d+)?(\.\d+)?)$/, "+$1"));
+  return brief("span", "site", frames.join(" @ "), short.join(" @ "));
 }
 
 const plural = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
-const callText = row => `${texts[row.callee]} into ${texts[row.caller.name]}`;
+const callText = row => `${folded(texts[row.callee])} into ${folded(texts[row.caller.name])}`;
 
 function decisionText(side) {
   const price = side.price && `cost ${side.price[0]}, threshold ${side.price[1]}`;
@@ -56,8 +76,8 @@ function decisionText(side) {
 function rowElement(row) {
   const cells = row.sides.map((side, i) => {
     const look = side.refused ? " refused" : row.only === i ? " only-" + sideClass[i] : "";
-    const cell = element("div", "cell" + look, shortened("callee", texts[row.callee]), " ",
-      shortened("site", row.frames.map(frame => texts[frame]).join(" @ ")), " ", decisionText(side));
+    const cell = element("div", "cell" + look, brief("span", "callee", texts[row.callee]), " ",
+      siteElement(row), " ", decisionText(side));
     cell.style.setProperty("--depth", Math.min(row.depth ?? 0, 12));
     if (row.cause && row.only === i) {
       const cause = rows[row.cause - 1];
@@ -72,7 +92,7 @@ function rowElement(row) {
 
 // functionElement shows some rows of a caller, at least as far as the target.
 function functionElement(caller, shown, target) {
-  const section = element("section", "function", element("h3", "", texts[caller.name]));
+  const section = element("section", "function", brief("h3", "", texts[caller.name]));
   let built = 0;
   const more = button("", "Show more sites", () => build(built + rowsPerStep));
   function build(end) {
@@ -84,13 +104,12 @@ function functionElement(caller, shown, target) {
   return section;
 }
 
-// matchingRows returns the rows that the filter fits, with the rows that enclose them.
-function matchingRows(caller, fits) {
-  if (fits(caller.name)) return caller.rows;
+// matchingRows returns the wanted rows of a caller, with the rows that enclose them.
+function matchingRows(caller, wanted) {
   const kept = [];
   let depth = 0;
   for (const row of caller.rows.toReversed()) {
-    if ((row.depth ?? 0) < depth || rowFits(row, fits)) {
+    if ((row.depth ?? 0) < depth || wanted(row)) {
       kept.push(row);
       depth = row.depth ?? 0;
     }
@@ -114,8 +133,9 @@ function update() {
   const fitting = query && lowerTexts.map(text => text.includes(query));
   const fits = text => !query || fitting[text];
 
-  waiting = callers.filter(caller => caller.changed || byId("unchanged").checked)
-    .map(caller => [caller, matchingRows(caller, fits)]).filter(([, shown]) => shown.length);
+  const unchangedToo = byId("unchanged").checked;
+  const wanted = row => (unchangedToo || row.only >= 0) && rowFits(row, fits);
+  waiting = callers.map(caller => [caller, matchingRows(caller, wanted)]).filter(([, shown]) => shown.length);
   const changes = rows.filter(row => row.only >= 0 && rowFits(row, fits));
   byId("shown").textContent = `${plural(changes.length, "change")}, ${plural(waiting.length, "function")}`;
   byId("trees").replaceChildren();
@@ -156,12 +176,12 @@ function shape(tag, attributes, ...children) {
 }
 
 // axis maps values to pixels. It is linear near zero and logarithmic beyond,
-// because bonuses take costs to -15000 while most decisions lie below 500.
+// because a few costs run to tens of thousands while most lie below 500.
 function axis(values, from, to, spacing) {
   const squash = value => Math.asinh(value / 100);
   const low = squash(values.reduce((a, b) => Math.min(a, b), 0)) - 0.15;
   const high = squash(values.reduce((a, b) => Math.max(a, b), 100)) + 0.15;
-  const pixel = value => Math.round(from + (to - from) * (squash(value) - low) / (high - low));
+  const pixel = value => Math.round(4 * (from + (to - from) * (squash(value) - low) / (high - low))) / 4;
   const ticks = [0];
   for (const step of [1, 3, 2, 5]) {
     for (let power = 100; power < 1e10; power *= 10) {
@@ -179,8 +199,11 @@ function axis(values, from, to, spacing) {
 const [left, right, ceiling, bottom] = [58, 552, 6, 256];
 const prices = steady.concat(rows.filter(row => row.only >= 0).flatMap(row => row.sides.filter(side => side.price).map(side => side.price)));
 const xAxis = axis(prices.map(price => price[1]), left, right, 45);
-const yAxis = axis(prices.map(price => price[0]), bottom, ceiling, 20);
-const at = ([cost, threshold]) => `${xAxis.pixel(threshold)} ${yAxis.pixel(cost)}`;
+// The bonus for a last call takes its cost to about -15000, where nothing is in doubt.
+const lowestCost = -300;
+const yAxis = axis(prices.map(price => Math.max(price[0], lowestCost)), bottom, ceiling, 20);
+const position = ([cost, threshold]) => [xAxis.pixel(threshold), yAxis.pixel(Math.max(cost, lowestCost))];
+const at = price => position(price).join(" ");
 
 function plot(changes) {
   const svg = byId("plot");
@@ -191,9 +214,9 @@ function plot(changes) {
   }
   for (const tick of yAxis.ticks) {
     const y = yAxis.pixel(tick);
-    svg.append(shape("path", {class: "grid", d: `M${left} ${y}H${right}`}), shape("text", {x: left - 5, y: y + 3, "text-anchor": "end"}, tick));
+    svg.append(shape("path", {class: "grid", d: `M${left} ${y}H${right}`}), shape("text", {x: left - 5, y: y + 3, "text-anchor": "end"}, tick === lowestCost ? `≤ ${tick}` : tick));
   }
-  const limit = xAxis.samples.filter(value => yAxis.pixel(value) >= ceiling && yAxis.pixel(value) <= bottom);
+  const limit = xAxis.samples.filter(value => yAxis.pixel(value) >= ceiling && yAxis.pixel(value) <= bottom && value >= lowestCost);
   const links = changes.filter(row => row.sides.every(side => side.price)).map(row => "M" + row.sides.map(side => at(side.price)).join("L"));
   svg.append(
     shape("text", {x: (left + right) / 2, y: bottom + 29, "text-anchor": "middle"}, "threshold"),
@@ -208,7 +231,8 @@ function plot(changes) {
       const look = sideClass[i] + (side.refused ? " refused" : "");
       if (!side.price || drawn.has(at(side.price) + look)) return;
       drawn.add(at(side.price) + look);
-      const point = shape("circle", {class: look, cx: xAxis.pixel(side.price[1]), cy: yAxis.pixel(side.price[0]), r: 3},
+      const [cx, cy] = position(side.price);
+      const point = shape("circle", {class: look, cx, cy, r: 3},
         shape("title", {}, `${callText(row)}\n${decisionText(side)}`));
       point.addEventListener("click", () => reveal(row));
       svg.append(point);
