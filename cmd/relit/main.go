@@ -7,11 +7,14 @@ import (
 	"os"
 
 	"github.com/relit-project/relit/checker/cli"
+	"github.com/relit-project/relit/replay/remarks"
 	"github.com/relit-project/relit/tool"
 )
 
 // tools are the subcommands, each of which is also a program for tests.
-var tools = []cli.Tool{}
+var tools = []cli.Tool{
+	{Name: "remarks", Summary: "List, compare, replay and bisect the inlining of real builds", Main: remarks.Main},
+}
 
 func main() {
 	os.Exit(cli.New(tools...)(context.Background(), tool.ProcessCall()))

@@ -58,10 +58,10 @@ function brief(tag, className, text, short = folded(text)) {
   return made;
 }
 
-// siteElement leaves out the name in the outermost frame, which the tree already shows.
+// siteElement shows only the numbers of each frame. The names are in its tooltip.
 function siteElement(row) {
   const frames = row.frames.map(frame => texts[frame]);
-  const short = frames.slice(0, -1).map(folded).concat(frames.at(-1).replace(/^.*?:(\d+(:\d+)?(\.\d+)?)$/, "+$1"));
+  const short = frames.map(frame => frame.replace(/^.*?:(\d+(:\d+)?(\.\d+)?)$/, "+$1"));
   return brief("span", "site", frames.join(" @ "), short.join(" @ "));
 }
 
