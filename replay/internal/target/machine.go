@@ -1,76 +1,186 @@
 package target
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
 
-	"github.com/relit-project/relit/internal/llvmflag"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
-// Options are the command-line settings that change the target's answers.
-type Options struct{ MinJumpTableEntries uint }
+const (
+	cpuKey      = "target-cpu"
+	featuresKey = "target-features"
+)
 
-// DefaultOptions returns LLVM's defaults.
-func DefaultOptions() Options { return Options{MinJumpTableEntries: 4} }
-
-// Register defines the flags that set o.
-func (o *Options) Register(s *llvmflag.Set) {
-	s.Uint(&o.MinJumpTableEntries, "min-jump-table-entries", "Fewest cases that get a jump table").Hidden()
+// A platform is what all the functions of a module have in common.
+type platform struct {
+	Options
+	arch   Arch
+	layout *ir.Layout
+	system system
 }
 
-// Machines gives the machine of each function of a module.
-type Machines struct{ only Machine }
+// Machines gives the machine of each function of a module. It is not safe for
+// concurrent use.
+type Machines struct {
+	platform
+	byAttrs map[*ir.AttrSet]*Machine
+	bySpec  map[machineSpec]*Machine
+}
+
+// A machineSpec holds the attributes that choose a machine.
+type machineSpec struct {
+	cpu, tune, features         string
+	preferredWidth, neededWidth uint64
+	softFloat                   bool
+}
 
 // A Machine is a processor with a set of features.
 type Machine struct {
-	arch   Arch
-	layout *ir.Layout
+	*platform
+	// features holds those that a caller must have to inline code of this machine.
+	features featureSet
+	// vectorBits is the width of the widest vector register in use, or 0.
+	vectorBits int
+
+	x87, sse2, sse3, avx2, f16c bool
+	bfloatVectors               bool
+	masks, wideMasks            bool
+	swappingMoves, jumpTables   bool
 }
 
-// NewMachines returns an error if the module's architecture is not modelled.
-func NewMachines(m *ir.Module, _ Options) (*Machines, error) {
-	if ArchOf(m.Triple) == Other {
-		arch, _, _ := strings.Cut(m.Triple, "-")
-		return nil, fmt.Errorf("the architecture '%s' is not modelled", arch)
+// NewMachines returns an error if the module's architecture is not modelled. As
+// opt does, it writes -mcpu and -mattr into the attributes of the functions.
+func NewMachines(m *ir.Module, o Options) (*Machines, error) {
+	arch := ArchOf(m.Triple)
+	if arch == Other {
+		name, _, _ := strings.Cut(m.Triple, "-")
+		return nil, fmt.Errorf("the architecture '%s' is not modelled: the target triple must be x86 or absent", name)
 	}
-	return &Machines{Machine{ArchOf(m.Triple), m.Layout}}, nil
+	p := platform{Options: o, arch: arch, layout: m.Layout, system: systemOf(m.Triple)}
+	p.relocation = p.effectiveRelocation()
+	if arch != Generic {
+		o.stamp(m)
+	}
+	return &Machines{p, map[*ir.AttrSet]*Machine{}, map[machineSpec]*Machine{}}, nil
 }
 
 // For returns the machine that a function is compiled for.
-func (ms *Machines) For(*ir.Function) *Machine { return &ms.only }
-
-// CanInline reports whether the caller's machine can run the callee's code.
-func (ms *Machines) CanInline(caller, callee *ir.Function) bool {
-	a, b := caller.Attrs.Fn, callee.Attrs.Fn
-	return a.Value("target-cpu") == b.Value("target-cpu") && a.Value("target-features") == b.Value("target-features")
-}
-
-// IsFree reports whether an instruction costs nothing in size and latency.
-func (t *Machine) IsFree(v *ir.Value) bool {
-	switch v.Op {
-	case ir.OpPhi, ir.OpExtractValue, ir.OpFreeze, ir.OpIntToPtr, ir.OpPtrToInt:
-		return true
-	case ir.OpTrunc:
-		return v.Type.IsInt()
-	case ir.OpZExt, ir.OpSExt:
-		return t.arch != Generic && (v.Operand(0).Op == ir.OpLoad || v.Op == ir.OpZExt && v.Type.Bits == 64 && v.Operand(0).Type.Bits == 32)
-	case ir.OpCall:
-		return strings.HasPrefix(v.Intrinsic(), "lifetime.") || v.Intrinsic() == "assume"
+func (ms *Machines) For(f *ir.Function) *Machine {
+	t := ms.byAttrs[f.Attrs.Fn]
+	if t == nil {
+		spec := specOf(f.Attrs.Fn)
+		if t = ms.bySpec[spec]; t == nil {
+			t = ms.newMachine(spec)
+			ms.bySpec[spec] = t
+		}
+		ms.byAttrs[f.Attrs.Fn] = t
 	}
-	return false
+	return t
 }
 
-// IsFreeGEP is [Machine.IsFree] for a getelementptr whose pointer and indices are replaced.
-func (t *Machine) IsFreeGEP(_ *ir.Value, operands []*ir.Value) bool { return len(operands) == 1 }
-
-// IsExpensiveFloat reports whether arithmetic on a type becomes a library call.
-func (t *Machine) IsExpensiveFloat(typ *ir.Type) bool { return typ.Kind == ir.FP128Kind }
-
-// SwitchClusters estimates how a switch is lowered.
-func (t *Machine) SwitchClusters(sw *ir.Value, _ func() bool) (clusters, jumpTableSize int) {
-	return sw.NumCases(), 0
+func specOf(attrs *ir.AttrSet) machineSpec {
+	width := func(key string, otherwise uint64) uint64 {
+		if n, err := strconv.ParseUint(attrs.Value(key), 0, 32); err == nil {
+			return n
+		}
+		return otherwise
+	}
+	spec := machineSpec{
+		cpu: attrs.Value(cpuKey), features: attrs.Value(featuresKey), softFloat: attrs.Value("use-soft-float") == "true",
+		preferredWidth: width("prefer-vector-width", 0), neededWidth: width("min-legal-vector-width", math.MaxUint32),
+	}
+	tune, found := attrs.Lookup("tune-cpu")
+	if spec.tune = tune; !found {
+		spec.tune = spec.cpu
+	}
+	return spec
 }
 
-// IsLoweredToCall reports whether a call of f stays a call in machine code.
-func IsLoweredToCall(f *ir.Function) bool { return f.Intrinsic == "" }
+func (p *platform) featuresOf(spec machineSpec) featureSet {
+	s := findProcessor(cmp.Or(spec.cpu, "generic")).allFeatures().with(enabledBy(findProcessor(spec.tune).tuning))
+	if spec.softFloat {
+		s = s.edited("+soft-float")
+	}
+	if p.arch == AMD64 {
+		return s.edited("+sse2").edited(spec.features)
+	}
+	return s.edited(spec.features).without(enabledBy("ccmp cf egpr ndd nf ppx push2pop2 uintr zu"))
+}
+
+func (p *platform) newMachine(spec machineSpec) *Machine {
+	t := &Machine{platform: p}
+	if p.arch == Generic {
+		return t
+	}
+	s := p.featuresOf(spec)
+	t.features = s.without(enabledBy("prefer-128-bit prefer-256-bit"))
+	t.swappingMoves = s.has("movbe") && s.has("fast-movbe")
+	t.jumpTables = !s.has("retpoline-indirect-branches") && !s.has("lvi-cfi")
+	t.sse3, t.avx2 = s.has("sse3"), s.has("avx2")
+	if s.has("soft-float") {
+		return t
+	}
+	t.x87, t.sse2, t.f16c = s.has("x87"), s.has("sse2"), s.has("f16c")
+	t.masks, t.wideMasks = s.has("avx512f"), s.has("avx512bw")
+	t.bfloatVectors = s.has("avxneconvert") || s.has("avx512bf16")
+	prefersWidest := spec.preferredWidth >= 512 || spec.preferredWidth == 0 && s == t.features
+	switch {
+	case t.masks && (!s.has("avx512vl") || prefersWidest || spec.neededWidth > 256):
+		t.vectorBits = 512
+	case s.has("avx"):
+		t.vectorBits = 256
+	case s.has("sse"):
+		t.vectorBits = 128
+	}
+	return t
+}
+
+// CanInline reports whether the callee's code may run as part of the caller: it
+// must need no other features, and its own calls must pass values as before.
+func (ms *Machines) CanInline(caller, callee *ir.Function) bool {
+	if ms.arch == Generic {
+		return sameTargetAttrs(caller, callee)
+	}
+	outer, inner := ms.For(caller), ms.For(callee)
+	if !outer.features.includes(inner.features) {
+		return false
+	}
+	if outer.features == inner.features || outer.vectorBits == inner.vectorBits && sameTargetAttrs(caller, callee) {
+		return true
+	}
+	for v := range callee.Instrs() {
+		if v.Op.IsCall() && followsABI(v) && passesCompounds(v) {
+			return false
+		}
+	}
+	return true
+}
+
+func sameTargetAttrs(a, b *ir.Function) bool {
+	same := func(key string) bool {
+		x, inA := a.Attrs.Fn.Lookup(key)
+		y, inB := b.Attrs.Fn.Lookup(key)
+		return x == y && inA == inB
+	}
+	return a.Attrs.Fn == b.Attrs.Fn || same(cpuKey) && same(featuresKey)
+}
+
+// passesCompounds reports whether the features may change how a call passes its values.
+func passesCompounds(call *ir.Value) bool {
+	compound := func(t *ir.Type) bool { return t.IsVector() || t.IsAggregate() }
+	for i := range call.NumArgs() {
+		if compound(call.Operand(i).Type) {
+			return true
+		}
+	}
+	return compound(call.Type)
+}
+
+func followsABI(call *ir.Value) bool {
+	callee := call.Callee()
+	return call.CalledValue().Op != ir.OpInlineAsm && (callee == nil || callee.Intrinsic == "")
+}

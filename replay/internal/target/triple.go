@@ -58,7 +58,8 @@ func DefaultLayout(triple string) string {
 	}
 	const segments = "-p270:32:32-p271:32:32-p272:64:64"
 	const narrow, common = "-p:32:32" + segments, "-i64:64-i128:128-f80:128-n8:16:32:64-S128"
-	darwin, windows := mentions(triple, "darwin", "macos", "ios"), mentions(triple, "windows", "win32", "mingw", "cygwin", "uefi")
+	system := systemOf(triple)
+	darwin, windows := system == darwinSystem, system >= windowsSystem
 	mangling := "e-m:e"
 	if darwin {
 		mangling = "e-m:o"
@@ -70,7 +71,7 @@ func DefaultLayout(triple string) string {
 		return mangling + narrow + common
 	case arch == AMD64:
 		return mangling + segments + common
-	case windows && mentions(triple, "gnu", "mingw", "cygwin"):
+	case system == mingwSystem:
 		return "e-m:x" + narrow + "-i64:64-i128:128-f80:32-n8:16:32-a:0:32-S32"
 	case windows:
 		return "e-m:x" + narrow + "-i64:64-i128:128-f80:128-n8:16:32-a:0:32-S32"
@@ -78,4 +79,26 @@ func DefaultLayout(triple string) string {
 		return mangling + narrow + "-i128:128-f64:32:64-f80:128-n8:16:32-S128"
 	}
 	return mangling + narrow + "-i128:128-f64:32:64-f80:32-n8:16:32-S128"
+}
+
+// A system is an operating system, as far as it decides how globals are addressed.
+type system uint8
+
+const (
+	elfSystem system = iota
+	darwinSystem
+	windowsSystem
+	mingwSystem
+)
+
+func systemOf(triple string) system {
+	switch {
+	case mentions(triple, "darwin", "macos", "ios"):
+		return darwinSystem
+	case !mentions(triple, "windows", "win32", "mingw", "cygwin", "uefi"):
+		return elfSystem
+	case mentions(triple, "gnu", "mingw", "cygwin", "cygnus"):
+		return mingwSystem
+	}
+	return windowsSystem
 }
