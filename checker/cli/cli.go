@@ -145,7 +145,11 @@ func (c *command) arguments(root *cobra.Command) ([]string, error) {
 			return nil, err
 		}
 		// As in lit, LIT_OPTS overrides the command line.
-		args = append(append(defaults, args...), shell.Split(c.call.Getenv("LIT_OPTS"))...)
+		overrides, err := shell.Split(c.call.Getenv("LIT_OPTS"))
+		if err != nil {
+			return nil, fmt.Errorf("LIT_OPTS: %w", err)
+		}
+		args = append(append(defaults, args...), overrides...)
 	}
 	for i, arg := range args {
 		if name, _, _ := strings.Cut(arg, "="); name == "-update" || name == "-dry-run" || name == "-help" || name == "-version" {

@@ -105,6 +105,9 @@ func (t *trial) prepare() (attempt func(context.Context) error, retries int, err
 }
 
 func (t *trial) read() ([]byte, error) {
+	if t.test.Fault != nil {
+		return nil, t.test.Fault
+	}
 	file, err := t.recorder.ReadFile(t.test.Path)
 	if runline.IsUTF16(file) {
 		return nil, errors.New("the file is saved as UTF-16; save it as UTF-8")

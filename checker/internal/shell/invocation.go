@@ -47,7 +47,7 @@ func (sh *Shell) unwrap(args, env []string) *invocation {
 		case word == "env" && !sh.Tools.Claims(word) && inv.applyEnv(rest):
 		case word == "!" && len(rest) > 0:
 			inv.args, inv.negations = rest, append(inv.negations, invert)
-		case len(rest) == 0 || program.BaseName(word) != "not" || sh.Tools.Func(word) == nil:
+		case len(rest) == 0 || !sh.ownsNot(word, rest):
 			return inv
 		case rest[0] != "--crash":
 			inv.args, inv.negations = rest, append(inv.negations, expectFailure)
@@ -62,6 +62,16 @@ func (sh *Shell) unwrap(args, env []string) *invocation {
 	return inv
 }
 
+// ownsNot reports whether word is a "not" for the shell to apply. A path to the
+// real one runs it, unless that would run a different program than the user chose.
+func (sh *Shell) ownsNot(word string, rest []string) bool {
+	if program.BaseName(word) != "not" {
+		return false
+	}
+	i := slices.IndexFunc(rest, func(arg string) bool { return arg != "--crash" && arg != "env" && !strings.Contains(arg, "=") })
+	return sh.Tools.Func(word) != nil || (i >= 0 && (sh.Tools.Func(rest[i]) != nil || sh.Tools.Chosen[program.BaseName(rest[i])] != ""))
+}
+
 // applyEnv consumes the arguments of env. It reports false, changing nothing,
 // at an option that only the system's env has.
 func (inv *invocation) applyEnv(args []string) bool {
@@ -70,8 +80,8 @@ func (inv *invocation) applyEnv(args []string) bool {
 		name, value, assigns := strings.Cut(args[0], "=")
 		if args[0] == "-i" {
 			env = nil
-		} else if args[0] == "-u" && len(args) > 1 {
-			args = args[1:]
+		} else if args[0] == "-u" {
+			args = args[min(1, len(args)-1):]
 			env = Unsetenv(env, args[0])
 		} else if strings.HasPrefix(name, "-") {
 			return false

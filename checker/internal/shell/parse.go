@@ -48,9 +48,12 @@ func Parse(line string) (List, error) {
 	var list List
 	var link Link
 	var command Command
-	for l := (lexer{rest: line}); ; {
+	l := lexer{rest: line}
+	for {
 		word, operator, more := l.next()
 		switch {
+		case l.err != nil:
+			return nil, l.err
 		case more && operator == "":
 			command.Words = append(command.Words, word)
 			continue
@@ -60,7 +63,7 @@ func Parse(line string) (List, error) {
 			return nil, errors.New("a command is missing")
 		case strings.ContainsAny(operator, "<>"):
 			target, _, _ := l.next()
-			if target.Text == "" {
+			if target.Text == "" && l.err == nil {
 				return nil, fmt.Errorf("expected a file after '%s'", operator)
 			}
 			command.Redirects = append(command.Redirects, Redirect{operator, target})
@@ -78,12 +81,13 @@ func Parse(line string) (List, error) {
 
 // Split returns the words of a string of options such as LIT_OPTS, in which
 // only blanks, quotes and backslashes are special.
-func Split(line string) []string {
+func Split(line string) ([]string, error) {
 	var words []string
-	for l := (lexer{rest: line, wordsOnly: true}); ; {
+	l := lexer{rest: line, wordsOnly: true}
+	for {
 		word, _, more := l.next()
 		if !more {
-			return words
+			return words, l.err
 		}
 		words = append(words, word.Text)
 	}
@@ -122,6 +126,7 @@ var operators = []string{"||", "&&", "&>", ">&", ">>", "<&", "|", "&", ";", ">",
 type lexer struct {
 	rest      string
 	wordsOnly bool
+	err       error
 }
 
 func (l *lexer) next() (word Word, operator string, more bool) {
@@ -167,6 +172,9 @@ func (l *lexer) word() Word {
 		// lit takes a backslash that starts a word literally.
 		case c == '\\' && backslashEscapes && text.Len() > 0:
 			n := min(2, len(l.rest))
+			if n < 2 {
+				l.err = errors.New("the line ends in a backslash")
+			}
 			piece, l.rest = l.rest[1:n], l.rest[n:]
 		default:
 			n := 1 + strings.IndexAny(l.rest[1:], blanks+`|&;<>'"\`)
@@ -188,7 +196,7 @@ func (l *lexer) word() Word {
 	return Word{text.String(), pattern.String()}
 }
 
-// quoted reads a quoted string. As in lit, the end of the line closes it too.
+// quoted reads a quoted string.
 func (l *lexer) quoted(quote byte) string {
 	var text strings.Builder
 	i := 1
@@ -197,6 +205,9 @@ func (l *lexer) quoted(quote byte) string {
 			i++
 		}
 		text.WriteByte(l.rest[i])
+	}
+	if i == len(l.rest) {
+		l.err = fmt.Errorf("missing closing %c", quote)
 	}
 	l.rest = l.rest[min(i+1, len(l.rest)):]
 	return text.String()

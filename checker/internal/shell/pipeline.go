@@ -117,7 +117,7 @@ func (sh *Shell) prepare(command Command, alone bool) (*invocation, error) {
 		inv.negations = slices.Repeat([]negation{invert}, len(inv.negations))
 	}
 	if len(inv.args) > 0 && !command.System {
-		if ok, err := sh.resolveSpecial(inv, alone); ok || err != nil {
+		if ok, err := sh.resolveSpecial(inv, command.Redirects, alone); ok || err != nil {
 			return inv, err
 		}
 	}
@@ -151,7 +151,8 @@ func (sh *Shell) connect(stages []stage, pipeline Pipeline, streams Streams) err
 			s.streams.Stdout = s.output
 		}
 		for _, r := range pipeline[i].Redirects {
-			if err := s.redirect(r, sh.Dir); err != nil {
+			// lit does not look at the redirections of cd, mkdir and the like, so they cannot fail.
+			if err := s.redirect(r, sh.Dir); err != nil && (!s.special || s.program.Name == "echo") {
 				return err
 			}
 		}

@@ -85,11 +85,11 @@ func (sh *Shell) Run(ctx context.Context, line Line, site compare.Site, streams 
 	if line.bash != nil {
 		return sh.runBash(ctx, line.bash, site, streams)
 	}
+	if slices.ContainsFunc(line.lit, func(link Link) bool { return link.Operator == "&" }) {
+		return 0, MalformedError{errors.New("unsupported shell operator: '&'" + tryBash)}
+	}
 	for i, link := range line.lit {
-		switch {
-		case link.Operator == "&":
-			return 0, errors.New("unsupported shell operator: '&'" + tryBash)
-		case link.Operator == "&&" && status != 0, link.Operator == "||" && status == 0:
+		if (link.Operator == "&&" && status != 0) || (link.Operator == "||" && status == 0) {
 			continue
 		}
 		at := site

@@ -124,7 +124,14 @@ func (f *Finder) walk(d *folder) error {
 	f.walking = append(f.walking, info)
 	defer func() { f.walking = f.walking[:len(f.walking)-1] }()
 	if err := d.checkFormat(); err != nil {
-		return err
+		if len(f.walking) == 1 {
+			return err
+		}
+		// LLVM keeps its GoogleTest suite inside its ShTest one, which should still run.
+		rel := cmp.Or(d.rel, ".")
+		f.matches++
+		f.Tests = append(f.Tests, &Test{Suite: d.suite, RelPath: rel, Name: d.suite.Name + " :: " + rel, Path: dir, Config: d.config, Fault: err})
+		return nil
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -162,9 +169,9 @@ func (d *folder) checkFormat() error {
 	if d.lit == nil || d.lit.ForeignFormat == "" {
 		return nil
 	}
-	return fmt.Errorf("%s: the suite %q uses lit's test format %s, and relit runs only ShTest. "+
-		"Run that folder with lit; to leave it out here, list it under excludes in a relit.toml above it",
-		d.path(), d.suite.Name, d.lit.ForeignFormat)
+	return fmt.Errorf("the suite %q uses the test format %s in %s, and relit runs only ShTest. "+
+		"Run that folder with lit, and leave it out here with --filter-out or with excludes in a relit.toml",
+		d.suite.Name, d.lit.ForeignFormat, d.path())
 }
 
 func (f *Finder) walkChild(d *folder, name string) error {

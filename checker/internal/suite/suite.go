@@ -54,6 +54,8 @@ type Test struct {
 	Config     *Config
 	// Group is the test's parallelism group, or "".
 	Group string
+	// Fault, if set, makes this a stand-in for a folder whose tests cannot be run.
+	Fault error
 }
 
 // Argument returns the path that selects this test on a command line.
