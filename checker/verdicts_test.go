@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"github.com/relit-project/relit/checker"
-	"github.com/relit-project/relit/internal/llvmtest"
 )
 
 // verdictCases returns the tests in testdata/verdicts.txt, by a path that ends in their verdict.
@@ -69,13 +68,14 @@ func randomTests(n int) map[string]string {
 		"sh -c 'kill -9 $$'", "diff %s %s", "diff - %s", "rm -f %t", "mkdir -p %t.d", "echo 'a", `echo "a\"b"`, "%if on %{true%}", "",
 	}
 	prefixes := []string{"", "", "", "", "not ", "not ", "! ", "not not ", "not --crash ", "env A=1 ", "not env -u A "}
-	suffixes := []string{"", "", "", "", "", " > /dev/null", " 2>&1", " < %s", " 1>&2"}
+	suffixes := []string{"", "", "", "", "", " > %t.N", " 2>&1", " < %s", " 1>&2"}
 	operators := []string{" | ", " | ", " && ", " || ", " ; ", "\nRUN: "}
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(from []string) string { return from[random.IntN(len(from))] }
 	command := func() string {
 		if command := pick(commands); command != "" {
-			return pick(prefixes) + command + pick(suffixes)
+			// lit itself crashes when a failing pipeline opens one file twice.
+			return pick(prefixes) + command + strings.Replace(pick(suffixes), "N", fmt.Sprint(random.Int()), 1)
 		}
 		return ""
 	}
@@ -92,8 +92,7 @@ func randomTests(n int) map[string]string {
 
 // TestVerdictsAgreeWithLit runs one suite, with one lit.cfg, under both runners.
 func TestVerdictsAgreeWithLit(t *testing.T) {
-	lit := llvmtest.Tool(t, "lit")
-	t.Setenv("PATH", filepath.Dir(lit)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	lit := filepath.Join(useLit(t), "lit")
 	dir, files := t.TempDir(), verdictCases(t)
 	for name, text := range randomTests(300) {
 		files[name] = text

@@ -90,13 +90,11 @@ func (c *command) run(ctx context.Context, paths []string) error {
 	if c.options.KeepWork {
 		fmt.Fprintf(c.call.Stderr, "note: the tests' files are in %s\n", h.WorkDir)
 	}
-	failed := slices.ContainsFunc(results, func(r *harness.Result) bool { return r.Code.IsFailure() })
+	// A run that was cut short has not shown that all is well.
+	failed := slices.ContainsFunc(results, func(r *harness.Result) bool { return r.Code.IsFailure() || r.Code == harness.Skipped })
 	if failed && c.ignoreFail {
 		fmt.Fprintln(c.call.Stderr, "\nExiting with status 0 instead of 1 because '--ignore-fail' was specified.")
 	} else if failed {
-		c.status = statusFailed
-	}
-	if ctx.Err() != nil {
 		c.status = statusFailed
 	}
 	return c.writeReports(results, elapsed)
