@@ -25,6 +25,8 @@ type Tool struct {
 	// OnRequest is for a tool that stands in for a real program, such as opt.
 	// Tests get it only if --tool or relit.toml says "builtin".
 	OnRequest bool
+	// Completes reports that the tool answers cobra's requests for shell completion.
+	Completes bool
 }
 
 // The exit statuses.
@@ -49,6 +51,9 @@ func New(tools ...Tool) tool.Func {
 		for _, t := range tools {
 			if len(call.Args) > 0 && call.Args[0] == t.Name {
 				return callTool(ctx, t, call, call.Args[1:])
+			}
+			if t.Completes && len(call.Args) > 2 && strings.HasPrefix(call.Args[0], cobra.ShellCompRequestCmd) && call.Args[1] == t.Name {
+				return callTool(ctx, t, call, append([]string{call.Args[0]}, call.Args[2:]...))
 			}
 		}
 		c := &command{call: call, tools: set}

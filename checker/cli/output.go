@@ -29,7 +29,10 @@ import (
 func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)
-	return ctx, stop
+	// Under "relit | head", a write must fail rather than kill, which would strand the tests.
+	brokenPipes := make(chan os.Signal, 1)
+	signal.Notify(brokenPipes, syscall.SIGPIPE)
+	return ctx, func() { stop(); signal.Stop(brokenPipes) }
 }
 
 // out returns the stream for people. Under --dry-run, standard output is the patch alone.

@@ -156,7 +156,9 @@ func (c *command) runTests(ctx context.Context, h *harness.Harness, selected []*
 			return
 		}
 		finished[r.Test] = r
-		display.Add(r)
+		if err := display.Add(r); err != nil {
+			cancel(err)
+		}
 		if r.Code.IsFailure() {
 			if failures++; failures == c.maxFailures {
 				cancel(errors.New("reached maximum number of test failures"))

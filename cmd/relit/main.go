@@ -13,7 +13,7 @@ import (
 
 // tools are the subcommands, each of which is also a program for tests.
 var tools = []cli.Tool{
-	{Name: "remarks", Summary: "List, compare, replay and bisect the inlining of real builds", Main: remarks.Main},
+	{Name: "remarks", Summary: "List, compare, replay and bisect the inlining of real builds", Main: remarks.Main, Completes: true},
 }
 
 func main() {

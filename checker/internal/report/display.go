@@ -58,19 +58,17 @@ func (d *Display) Begin(selected, discovered, workers int) {
 	}
 }
 
-// Add shows one result.
-func (d *Display) Add(r *harness.Result) {
-	if r.Code == harness.Skipped {
-		return
-	}
+// Add shows one result. It fails if nobody reads Out any more.
+func (d *Display) Add(r *harness.Result) (err error) {
 	d.done++
 	if d.Results.covers(r.Code) || len(r.Updated) > 0 {
 		d.clearBar()
-		fmt.Fprint(d.Out, d.describe(r))
+		_, err = io.WriteString(d.Out, d.describe(r))
 	}
 	if d.bar != nil {
 		_ = d.bar.Add(1) // A bar that cannot be drawn is no reason to stop.
 	}
+	return err
 }
 
 // End takes the progress bar away.

@@ -25,7 +25,7 @@ func expand(text string, limit int, substitutions ...*Substitution) (string, err
 
 func TestExpand(t *testing.T) {
 	substitutions := []*Substitution{
-		Literal("%inner", "100%%"), Literal("%outer", "%inner"), Literal("%self", "x %self"),
+		Literal("%inner", "100%%"), Literal("%outer", "%inner"), Literal("%loop", "x %loop"),
 		{Pattern: `(?<!(\.|\-|\<))\bopt\b(?!(\-|\.))`, Needle: "opt", IsRegexp: true, Value: `C:\1\opt`},
 	}
 	for _, c := range []struct {
@@ -38,7 +38,7 @@ func TestExpand(t *testing.T) {
 		{"%outer", -1, "%inner"},
 		{"%outer %%s", 2, "100% %s"},
 		{"%outer", 1, "line 1: Recursive substitution of '%outer' did not complete in the provided recursion limit (1)"},
-		{"%self", 9, "line 1: Recursive substitution of '%self' did not complete in the provided recursion limit (9)"},
+		{"%loop", 9, "line 1: Recursive substitution of '%loop' did not complete in the provided recursion limit (9)"},
 		{"%iffy %x %{y} %} %", -1, "%iffy %x %{y} %} %"},
 	} {
 		got, err := expand("RUN: "+c.text, c.limit, substitutions...)

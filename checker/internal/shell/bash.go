@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 
 	bashexpand "mvdan.cc/sh/v3/expand"
@@ -66,6 +67,8 @@ func (l *bashLine) handlesFailure(at syntax.Pos) bool {
 type bashState struct {
 	runner *interp.Runner
 	exited bool
+	// fatal holds an error that ends the test, which "||" would otherwise swallow.
+	fatal atomic.Pointer[error]
 }
 
 // bashStep tells the handlers which line a command belongs to. It travels in
@@ -115,6 +118,8 @@ func (sh *Shell) runBash(ctx context.Context, line *bashLine, site compare.Site,
 		switch {
 		case ctx.Err() != nil:
 			return 0, context.Cause(ctx)
+		case sh.bash.fatal.Load() != nil:
+			return 0, *sh.bash.fatal.Load()
 		case err != nil && !isStatus:
 			return 0, err
 		}
@@ -160,8 +165,11 @@ func (sh *Shell) execForBash(ctx context.Context, args []string) error {
 	case errors.Is(err, os.ErrPermission):
 		fmt.Fprintln(hc.Stderr, err)
 		return interp.ExitStatus(126)
-	case err != nil || status == 0:
+	case err != nil:
+		sh.bash.fatal.CompareAndSwap(nil, &err)
 		return err
+	case status == 0:
+		return nil
 	case status < 0:
 		return interp.ExitStatus(128 - status)
 	}
