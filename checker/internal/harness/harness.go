@@ -19,6 +19,7 @@ import (
 	"github.com/relit-project/relit/checker/internal/compare"
 	"github.com/relit-project/relit/checker/internal/shell"
 	"github.com/relit-project/relit/checker/internal/suite"
+	"github.com/relit-project/relit/filecheck"
 	"github.com/relit-project/relit/tool"
 )
 
@@ -61,7 +62,7 @@ type Harness struct {
 // Tools returns the tools that a bare name means unless the user says otherwise.
 func Tools() map[string]tool.Func {
 	return map[string]tool.Func{
-		"not": shell.Not, "count": builtin.Count, "split-file": builtin.SplitFile,
+		"FileCheck": filecheck.Main, "not": shell.Not, "count": builtin.Count, "split-file": builtin.SplitFile,
 	}
 }
 

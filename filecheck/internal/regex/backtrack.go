@@ -1,0 +1,101 @@
+package regex
+
+import (
+	"slices"
+	"strings"
+)
+
+// findByBacktracking returns the first match at or after from of a pattern with
+// back-references. An automaton, which reads a reference as a copy of its group,
+// proposes spans, and a backtracking search accepts or rejects each. That search
+// can take exponential time, so [MaxSteps] bounds it.
+func (m *Matcher) findByBacktracking(from int) (start, end int) {
+	p := m.compile(m.terms)
+	starts, spans := newDFA(p, true), newDFA(p, false)
+	var ends []int
+	for ; from <= len(m.text) && m.err == nil; from = start + 1 {
+		if start, _ = m.locate(starts, from); start < 0 {
+			break
+		}
+		ends = m.appendEnds(ends[:0], spans, start)
+		for _, end := range slices.Backward(ends) {
+			if m.backtrack(p, start, end) {
+				return start, end
+			}
+		}
+	}
+	return -1, -1
+}
+
+// A retreat is an alternative to resume, or else a mark to restore to pos.
+type retreat struct {
+	isMark bool
+	index  int32 // of the instruction or the mark
+	pos    int
+}
+
+// backtrack reports whether p matches exactly text[start:end], and sets the marks
+// if so. It prefers earlier branches and more passes through a loop.
+func (m *Matcher) backtrack(p *program, start, end int) bool {
+	marks := m.best
+	for i := range marks {
+		marks[i] = -1
+	}
+	// Where the current pass began, for each depth of loop. As in LLVM, retreating
+	// does not restore these, which can end a loop early.
+	passStarts := make([]int, p.loopDepth)
+	stack := append(make([]retreat, 0, 64), retreat{pos: start})
+	for len(stack) > 0 {
+		r := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if r.isMark {
+			marks[r.index] = r.pos
+			continue
+		}
+		for pc, pos, alive := r.index, r.pos, true; alive; {
+			if len(stack) > maxRetreats {
+				m.err, m.nextCheck = ErrTooSlow, 0
+			}
+			if !m.spend(1) {
+				return false
+			}
+			in := &p.insts[pc]
+			pc++
+			switch in.op {
+			case instByte, instSet:
+				alive = pos < end && in.consumes(m.text[pos])
+				pos++
+			case instFork:
+				stack = append(stack, retreat{index: in.target, pos: pos})
+			case instJump:
+				pc = in.target
+			case instAssert:
+				alive = boundaryAt(m.text, pos)&in.arg != 0
+			case instMark:
+				stack = append(stack, retreat{true, in.arg, marks[in.arg]})
+				marks[in.arg] = pos
+			case instBackRef:
+				from, to := marks[2*in.arg], marks[2*in.arg+1]
+				alive = 0 <= from && from <= to && strings.HasPrefix(m.text[pos:end], m.text[from:to])
+				pc, pos = in.target, pos+to-from
+				m.work += max(to-from, 0) / 16
+			case instLoopStart:
+				passStarts[in.arg] = pos
+			case instLoopEnd:
+				if pos != passStarts[in.arg] {
+					stack = append(stack, retreat{index: pc, pos: pos})
+					passStarts[in.arg], pc = pos, in.target
+				}
+			case instMatch:
+				if pos == end {
+					return true
+				}
+				alive = false
+			}
+		}
+	}
+	return false
+}
+
+// maxRetreats bounds the memory of a search to some hundreds of megabytes.
+const maxRetreats = 1 << 24
