@@ -113,7 +113,8 @@ func (m mask) isBroadcast(eitherSource bool) bool {
 // copiesRegisters reports whether each register of the result is a register of a
 // source, unchanged.
 func (m mask) copiesRegisters(lanesPerRegister int) bool {
-	for picks := range slices.Chunk(m.picks, lanesPerRegister) {
+	for start := 0; start < len(m.picks); start += lanesPerRegister {
+		picks := m.picks[start:min(start+lanesPerRegister, len(m.picks))]
 		register := anyLane
 		for i, pick := range picks {
 			if pick == anyLane {

@@ -46,7 +46,7 @@ func (t *Machine) isFreeShuffle(v *ir.Value) bool {
 		return true
 	}
 	if s, ok := m.insertion(); ok {
-		if !register.isVector() && lanes == m.sourceLanes && s.end-s.start == 1 {
+		if !register.isVector() && lanes == m.sourceLanes && s.end-s.start == 1 && m.picks[s.start]%lanes == s.start {
 			return true
 		}
 		if aligned, free := t.insertsRegisters(source.withLanes(lanes), s); aligned {
