@@ -11,6 +11,8 @@ import (
 type Probabilities struct {
 	graph *cfg.Graph
 	edges []Probability // in the graph's numbering
+	// informed says, by node, that a heuristic applied. It is nil if no block branches.
+	informed []bool
 }
 
 // NewProbabilities uses the branch weights that a function has, and LLVM's static
@@ -29,18 +31,24 @@ func NewProbabilities(g *cfg.Graph) *Probabilities {
 		return p
 	}
 	estimates := newEstimates(g)
+	p.informed = make([]bool, g.Len())
 	for _, n := range g.ReversePostorder() {
 		edges := p.from(n)
-		if len(edges) < 2 || applyWeights(edges, n, estimates) || estimates.apply(edges, n) {
-			continue
-		}
-		if branch := g.Blocks[n].Last(); branch.IsCondBr() {
-			if taken, ok := guessCondition(branch.Operand(0)); ok {
-				edges[0], edges[1] = taken, Certain-taken
-			}
-		}
+		p.informed[n] = len(edges) > 1 &&
+			(applyWeights(edges, n, estimates) || estimates.apply(edges, n) || applyCondition(edges, g.Blocks[n].Last()))
 	}
 	return p
+}
+
+func applyCondition(edges []Probability, branch *ir.Value) bool {
+	if !branch.IsCondBr() {
+		return false
+	}
+	taken, ok := guessCondition(branch.Operand(0))
+	if ok {
+		edges[0], edges[1] = taken, Certain-taken
+	}
+	return ok
 }
 
 func (p *Probabilities) from(n cfg.Node) []Probability {
@@ -51,10 +59,15 @@ func (p *Probabilities) edge(n cfg.Node, i int) Probability { return p.edges[p.g
 
 // between sums the edges from one block to another.
 func (p *Probabilities) between(from, to cfg.Node) (sum Probability) {
-	for i, succ := range p.graph.Succs.Of(from) {
+	succs := p.graph.Succs.Of(from)
+	var edges uint32
+	for i, succ := range succs {
 		if succ == to {
-			sum = sum.plus(p.edge(from, i))
+			sum, edges = sum.plus(p.edge(from, i)), edges+1
 		}
+	}
+	if p.informed == nil || !p.informed[from] {
+		return Ratio(edges, uint32(len(succs))) // rounded once
 	}
 	return sum
 }

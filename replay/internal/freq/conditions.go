@@ -3,6 +3,7 @@ package freq
 import (
 	"slices"
 
+	"github.com/relit-project/relit/replay/internal/fold"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
@@ -137,36 +138,9 @@ func selfDefeating(branch *ir.Value, inLoop func(*ir.Block) bool) []*ir.Block {
 // its own constant operand. It returns nil if they do not fold.
 func evaluate(steps []*ir.Value, value *ir.Value) *ir.Value {
 	for _, step := range slices.Backward(steps) {
-		if value = foldStep(step, value); value == nil {
+		if value = fold.WithOperands(step.Func().Module.Layout, step, []*ir.Value{value, step.Operand(1)}); value == nil {
 			break
 		}
 	}
 	return value
-}
-
-func foldStep(step, left *ir.Value) *ir.Value {
-	right := step.Operand(1)
-	if step.Op == ir.OpICmp && left == right && !left.IsUndef() {
-		return ir.Bool(step.Type, step.Pred.TrueWhenEqual())
-	}
-	if left.Op != ir.OpConstInt || right.Op != ir.OpConstInt {
-		return nil
-	}
-	a, b := left.Int(), right.Int()
-	switch step.Op {
-	case ir.OpAdd:
-		return ir.Int(step.Type, a.Add(b))
-	case ir.OpSub:
-		return ir.Int(step.Type, a.Sub(b))
-	case ir.OpAnd:
-		return ir.Int(step.Type, a.And(b))
-	case ir.OpICmp:
-		less := a.UCmp(b) < 0
-		if step.Pred.IsSigned() {
-			less = a.SCmp(b) < 0
-		}
-		wantsLess := step.Pred == ir.ULT || step.Pred == ir.ULE || step.Pred == ir.SLT || step.Pred == ir.SLE
-		return ir.Bool(step.Type, step.Pred == ir.NE || step.Pred != ir.EQ && less == wantsLess)
-	}
-	return nil
 }

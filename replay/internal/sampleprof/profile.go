@@ -129,26 +129,20 @@ const maxDepth = 10000
 
 var errTooDeep = cannotRead(fmt.Sprintf("inlinees are nested more than %d deep", maxDepth))
 
-// Read decodes the profile in a file, which it maps rather than copies so that the
-// parts which the module does not need are never touched. A fault in the profile is
-// an *Error.
-func Read(file *os.File, request Request) (*Profile, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() == 0 {
-		data, err := io.ReadAll(file)
-		if err != nil {
-			return nil, err
+// Read decodes a profile. It maps a file rather than copying it, so that the parts
+// which the module does not need are never touched. A fault in the profile is an *Error.
+func Read(source io.Reader, request Request) (*Profile, error) {
+	if file, ok := source.(*os.File); ok {
+		// A pipe or an empty file cannot be mapped.
+		if data, err := mmap.Map(file, mmap.RDONLY, 0); err == nil {
+			defer data.Unmap() //nolint:errcheck // nothing was written
+			return Decode(data, request)
 		}
-		return Decode(data, request)
 	}
-	data, err := mmap.Map(file, mmap.RDONLY, 0)
+	data, err := io.ReadAll(source)
 	if err != nil {
 		return nil, err
 	}
-	defer data.Unmap() //nolint:errcheck // nothing was written
 	return Decode(data, request)
 }
 

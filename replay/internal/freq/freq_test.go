@@ -1,0 +1,123 @@
+package freq
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/relit-project/relit/internal/llvmtest"
+	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/irparse"
+	"github.com/relit-project/relit/replay/internal/irprint"
+	"github.com/relit-project/relit/replay/internal/randomir"
+)
+
+func parse(t testing.TB, text string) *ir.Module {
+	t.Helper()
+	m, err := irparse.Parse("test.ll", text, irparse.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func printed(m *ir.Module, options Options) string {
+	var out strings.Builder
+	for _, f := range m.Functions {
+		if !f.IsDeclaration() {
+			printer := irprint.NewFunctionPrinter(f)
+			PrintProbabilities(&out, f, func(b *ir.Block) string { return printer.Operand(&b.Value) })
+			PrintFrequencies(&out, f, options)
+		}
+	}
+	return out.String()
+}
+
+func TestAgreesWithLLVM(t *testing.T) {
+	opt := llvmtest.Tool(t, "opt")
+	for seed, shape := range []randomir.Shape{
+		{Functions: 400, MaxBlocks: 10},
+		{Functions: 400, MaxBlocks: 20, Weights: true},
+		{Functions: 30, MaxBlocks: 300, Weights: true},
+	} {
+		text := randomir.New(uint64(seed), shape).Text
+		options := Options{Iterative: seed == 1}
+		command := exec.Command(opt, "-disable-output", "-passes=print<branch-prob>,print<block-freq>")
+		if command.Stdin = strings.NewReader(text); options.Iterative {
+			command.Args = append(command.Args, "-use-iterative-bfi-inference")
+		}
+		output, err := command.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+		want := strings.Split(string(output), "Printing analysis")
+		for i, got := range strings.Split(printed(parse(t, text), options), "Printing analysis") {
+			if got != want[i] {
+				t.Fatalf("seed %d: got%s\nwant%s", seed, got, want[i])
+			}
+		}
+	}
+}
+
+// The loop resets its counter on one path.
+const resettingLoop = `
+define void @f(i1 %more) !prof !{!"function_entry_count", i64 1000} {
+entry:
+  br label %head
+head:
+  %n = phi i32 [ 0, %entry ], [ %kept, %latch ]
+  %next = add i32 %n, 1
+  %full = icmp sgt i32 %next, 9
+  br i1 %full, label %reset, label %latch
+reset:
+  br label %latch
+latch:
+  %kept = phi i32 [ 0, %reset ], [ %next, %head ]
+  br i1 %more, label %head, label %exit
+exit:
+  ret void
+}`
+
+func TestLoopHeuristics(t *testing.T) {
+	got := printed(parse(t, resettingLoop), Options{})
+	for _, want := range []string{
+		"%head -> %reset probability is 0x2aaaa8e4",
+		"%latch -> %exit probability is 0x04000000",
+		" - reset: float = 10.667, int = 6004795689140224, count = 10667",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
+		}
+	}
+}
+
+func TestSetAndScale(t *testing.T) {
+	f := parse(t, resettingLoop).Function("f")
+	fs := New(f, Options{})
+	head, added := f.Entry().NextBlock(), f.NewBlock("added", nil)
+	if fs.Of(added) != 0 {
+		t.Errorf("a new block has frequency %d", fs.Of(added))
+	}
+	fs.Set(head, 1<<62)
+	fs.Set(added, 3<<60)
+	fs.SetAndScale(head, 1<<40, []*ir.Block{head, added})
+	if fs.Of(head) != 1<<40 || fs.Of(added) != 3<<38 {
+		t.Errorf("got %d and %d", fs.Of(head), fs.Of(added))
+	}
+}
+
+func TestScaledText(t *testing.T) {
+	for want, n := range map[string]scaled{
+		"0.0":        {},
+		"4096.0":     {1, 12},
+		"0.33333":    one.over(scaled{3, 0}),
+		"1.0":        {1<<64 - 1, -64},
+		"123456.5":   {246913, -1},
+		"1.2677E+30": {1, 100},
+		"7.8886E-31": {1, -100},
+	} {
+		if got := n.String(); got != want {
+			t.Errorf("%d × 2^%d prints as %s, want %s", n.digits, n.exponent, got, want)
+		}
+	}
+}
