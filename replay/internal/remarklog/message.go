@@ -14,6 +14,7 @@ const (
 	chatter  lineKind = iota // anything that is not the inliner's
 	decision                 // a remark that was parsed
 	aside                    // the inliner's, but about a call that it could not consider
+	doubtful                 // a decision, unless the file ends within its line
 	damaged                  // the start of a remark without a proper end
 )
 
@@ -48,7 +49,7 @@ func parseLine(line string, whole bool, r *Remark) lineKind {
 	if !ok {
 		return chatter
 	}
-	fromOpt := parseHeader(header, r)
+	parseHeader(header, r)
 
 	tail, trailed := cutTrailers(tail)
 	whole = whole || trailed
@@ -57,8 +58,16 @@ func parseLine(line string, whole bool, r *Remark) lineKind {
 	case ok && detail == " because its definition is unavailable":
 		return aside
 	case ok && parseDetail(detail, quoted, whole, r):
-		// opt gives an inlined call both a location and a chain, or neither.
-		if quoted && fromOpt && !whole && r.Inlined && r.Site == "" && r.Line != 0 {
+		// An inlined call has both a location and a chain, or neither. Only clang
+		// makes up for a missing location, with that of the function.
+		if quoted && r.Inlined && r.Site == "" && r.Line != 0 {
+			r.File, r.Line, r.Column = "", 0, 0
+			if whole {
+				return decision
+			}
+			if strings.HasSuffix(header, ": remark") {
+				return doubtful
+			}
 			return damaged
 		}
 		return decision
@@ -83,15 +92,15 @@ func isSourceLine(line string) bool {
 func cutCallee(head string, r *Remark) (header string, quoted, ok bool) {
 	name, quoted := strings.CutSuffix(head, "'")
 	if quoted {
-		if header, name, ok = strings.Cut(name, ": '"); ok {
-			// A build tool's prefix may hold a quote too.
-			for strings.Contains(name, ": '") {
-				_, name, _ = strings.Cut(name, ": '")
-				header = head[:len(head)-len(name)-len(": ''")]
+		// The last opening quote counts, since a build tool's prefix may have one too.
+		for from := 0; ; {
+			next := strings.IndexByte(head[from:len(head)-1], '\'')
+			if next < 0 {
+				break
 			}
-		} else {
-			header = ""
-			name, ok = strings.CutPrefix(strings.TrimLeft(head[:len(head)-1], " \t"), "'")
+			if from += next + 1; from == 1 || head[from-2] == ' ' {
+				header, name, ok = strings.TrimSuffix(trimEnd(head[:from-1]), ":"), head[from:len(head)-1], true
+			}
 		}
 	} else {
 		if i := strings.LastIndex(name, ": "); i >= 0 {
@@ -274,15 +283,15 @@ func parseOtherLine(line string, r *Remark) lineKind {
 	return chatter
 }
 
-// parseHeader finds the source location in what precedes a message, and reports
-// whether it has opt's form. The forms are:
+// parseHeader finds the source location in what precedes a message:
 //
 //	remark: a.c:7:3                      opt
 //	a.c:7:3: remark                      clang
 //	a.c(7,3): remark                     clang-cl
 //	a.c:7:3                              lld
 //	note: a.rs:7:3 inline (success)      rustc
-func parseHeader(header string, r *Remark) (fromOpt bool) {
+func parseHeader(header string, r *Remark) {
+	fromOpt := false
 	place, fromClang := strings.CutSuffix(header, ": remark")
 	if !fromClang {
 		if _, rest, ok := strings.Cut(place, "remark: "); ok {
@@ -299,7 +308,7 @@ func parseHeader(header string, r *Remark) (fromOpt bool) {
 	place, line, hasLine := callsite.CutNumber(place, lineMark)
 	if !hasLine {
 		if !hasColumn {
-			return fromOpt
+			return
 		}
 		line, column = column, 0
 	}
@@ -310,13 +319,12 @@ func parseHeader(header string, r *Remark) (fromOpt bool) {
 	if !strings.HasPrefix(name, "<unknown") {
 		r.File, r.Line, r.Column = name, line, column
 	}
-	return fromOpt
 }
 
 // baseName takes either slash, since a log may come from another system.
 func baseName(path string) string {
 	i := len(path)
-	for i > 0 && path[i-1] != '/' && path[i-1] != '\\' {
+	for i > 0 && path[i-1] != '/' && path[i-1] != '\\' && path[i-1] != '\r' {
 		i--
 	}
 	return path[i:]
@@ -326,7 +334,7 @@ func baseName(path string) string {
 // name. A space after a lower-case letter is taken to be part of the name.
 func trimLinePrefix(name string) string {
 	for i := len(name) - 2; i > 0; i-- {
-		if c := name[i]; c == '>' || c == '\r' || c == '\t' || c == ' ' && name[i-1]-'a' >= 26 {
+		if c := name[i]; c == '>' || c == '\t' || c == ' ' && name[i-1]-'a' >= 26 {
 			return name[i+1:]
 		}
 	}

@@ -25,7 +25,7 @@ type piece struct {
 // add takes the result of parsing a line, and reports whether to go on.
 func (p *piece) add(kind lineKind, remark *Remark, line string) bool {
 	switch kind {
-	case decision:
+	case decision, doubtful:
 		remark.rehash() // now, while the text is in the cache
 		p.remarks = append(p.remarks, *remark)
 	case damaged:

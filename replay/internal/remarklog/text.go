@@ -7,14 +7,16 @@ import "strings"
 const wrapIndent = "      "
 
 // nextTextPiece returns the first offset at or after from where a text log can
-// be split.
+// be split: before a remark, so that each keeps the lines that follow it.
 func nextTextPiece(text string, from int) int {
 	for {
 		i := strings.IndexByte(text[from:], '\n')
 		if i < 0 {
 			return len(text)
 		}
-		if from += i + 1; !continuesLine(text[from:]) {
+		from += i + 1
+		line, _, _ := strings.Cut(text[from:], "\n")
+		if !continuesLine(line) && !isSourceLine(line) && (strings.Contains(line, "remark: ") || strings.Contains(line, inlinedInto)) {
 			return from
 		}
 	}
@@ -41,8 +43,8 @@ func (p *piece) parseText() {
 		var line string
 		line, text = next(text)
 		first := number
-		if continuesLine(text) && strings.Contains(line, ": remark:") {
-			words := []string{line}
+		if continuesLine(text) && (strings.Contains(line, ": remark:") || strings.Contains(line, ": note:")) {
+			words := []string{trimEnd(line)}
 			for continuesLine(text) && !strings.HasSuffix(line, "]") {
 				line, text = next(text)
 				words = append(words, strings.TrimPrefix(line, wrapIndent))
@@ -50,8 +52,29 @@ func (p *piece) parseText() {
 			line = strings.Join(words, " ")
 		}
 		remark := Remark{LogLine: int32(first)}
-		if !p.add(parseLine(line, false, &remark), &remark, line) {
+		kind := parseLine(line, false, &remark)
+		if kind == doubtful && text == "" && !strings.HasSuffix(p.text, "\n") {
+			kind = damaged
+		}
+		if kind == chatter && len(p.remarks) > 0 {
+			restoreLocation(line, &p.remarks[len(p.remarks)-1])
+		}
+		if !p.add(kind, &remark, line) {
 			return
+		}
+	}
+}
+
+// restoreLocation reads the note that follows a remark when clang could not find
+// the call in the source, as for line 0, and gave the function's location instead.
+func restoreLocation(line string, last *Remark) {
+	if line == "" || line[len(line)-1]-'0' > 9 {
+		return
+	}
+	if shown, actual, ok := strings.Cut(line, ": note: could not determine the original source location for "); ok {
+		var note Remark
+		if parseHeader(shown, &note); note.File == last.File && note.Line == last.Line && note.Column == last.Column {
+			parseHeader(actual, last)
 		}
 	}
 }

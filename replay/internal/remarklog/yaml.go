@@ -50,7 +50,7 @@ func (p *piece) parseRecord(mustClose bool) {
 		number += strings.Count(source, "\n")
 		text = text[end:]
 
-		closed := strings.HasSuffix(source, "\n...\n") || strings.Contains(source, "\n...")
+		closed := strings.HasSuffix(trimEnd(source), "\n...") || strings.Contains(source, "\n...\n#")
 		kind := damaged
 		if closed || !mustClose {
 			kind = doc.parse(source, closed, &remark)
@@ -100,7 +100,7 @@ func isInliner(pass string) bool {
 
 // scan reads a document in exactly the layout that LLVM writes, and stops early
 // in another pass's. It reports false for any other YAML, which is left to
-// unmarshal. It exists because the YAML library is some thirty times slower.
+// unmarshal. It exists because the YAML library is far slower (see BenchmarkDocument).
 func (d *document) scan(body string) bool {
 	*d = document{message: d.message[:0]}
 	inArgs := false

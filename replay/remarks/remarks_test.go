@@ -1,0 +1,131 @@
+package remarks_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/relit-project/relit/replay/remarks"
+	"github.com/relit-project/relit/tool"
+)
+
+func Example() {
+	log := "a.c:7:3: remark: 'add' inlined into 'main' with (cost=-25, threshold=337) at callsite main:2:3; [-Rpass=inline]\n"
+	remarks.Main(context.Background(), &tool.Call{Args: []string{"list", "-"}, Stdin: strings.NewReader(log), Stdout: os.Stdout, Stderr: os.Stderr})
+	// Output:
+	// caller	callee	site	verdict	reason
+	// main	add	main:2:3	inlined	cheap enough
+}
+
+// A folder is a place for a test to run commands in.
+type folder struct {
+	testing.TB
+	path string
+}
+
+func newFolder(t testing.TB) folder { return folder{t, t.TempDir()} }
+
+func (f folder) write(name, text string) {
+	f.Helper()
+	if err := os.WriteFile(filepath.Join(f.path, name), []byte(text), 0o666); err != nil {
+		f.Fatal(err)
+	}
+}
+
+func (f folder) read(name string) string {
+	f.Helper()
+	data, err := os.ReadFile(filepath.Join(f.path, name))
+	if err != nil {
+		f.Fatal(err)
+	}
+	return string(data)
+}
+
+// remarks runs a command that must exit with the given status.
+func (f folder) remarks(status int, args ...string) (stdout, stderr string) {
+	f.Helper()
+	var out, errs bytes.Buffer
+	if got := remarks.Main(f.Context(), &tool.Call{Args: args, Dir: f.path, Env: os.Environ(), Stdout: &out, Stderr: &errs}); got != status {
+		f.Fatalf("remarks %s exited with %d, want %d\n%.2000s\n%.2000s", strings.Join(args, " "), got, status, &out, &errs)
+	}
+	return out.String(), errs.String()
+}
+
+// exec runs a program that must succeed.
+func (f folder) exec(program string, args ...string) (stdout, stderr string) {
+	f.Helper()
+	var out, errs bytes.Buffer
+	command := exec.CommandContext(f.Context(), program, args...)
+	command.Dir, command.Stdout, command.Stderr = f.path, &out, &errs
+	if err := command.Run(); err != nil {
+		f.Fatalf("%s: %v\n%s", command, err, &errs)
+	}
+	return out.String(), errs.String()
+}
+
+// syntheticLog has ten sites in each caller, every other one nested in the one before.
+func syntheticLog(sites int, keep func(site int) bool) string {
+	var log strings.Builder
+	for i := range sites {
+		site := fmt.Sprintf("caller%d:%d:3", i/10, i%10/2)
+		if i%2 == 1 {
+			site = fmt.Sprintf("callee%d:1:3 @ %s", i-1, site)
+		}
+		if keep(i) {
+			fmt.Fprintf(&log, "remark: a.c:%d:3: 'callee%d' inlined into 'caller%d' with (cost=5, threshold=225) at callsite %s;\n", i, i, i/10, site)
+		}
+	}
+	return log.String()
+}
+
+func all(int) bool { return true }
+
+func TestBisectAmongTenThousand(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip(err)
+	}
+	f := newFolder(t)
+	f.write("none.log", "")
+	f.write("all.log", syntheticLog(10000, all))
+	for _, test := range []struct {
+		good, bad, check string
+		mostRuns         int
+		want             []string
+	}{
+		{"none.log", "all.log", `! grep -q "'callee7311'" {}`, 20, []string{"BAD: 'callee7311'"}},
+		{"all.log", "none.log", `grep -q "'callee42'" {}`, 20, []string{"GOOD: 'callee42'"}},
+		{"none.log", "all.log", `! { grep -q "'callee18'" {} && grep -q "'callee9001'" {}; }`, 40, []string{"BAD: 'callee18'", "BAD: 'callee9001'"}},
+	} {
+		stdout, stderr := f.remarks(0, "bisect", test.good, test.bad, "--", "sh", "-c", test.check)
+		culprits, _, _ := strings.Cut(stdout, "nested sites")
+		if runs := strings.Count(stderr, "\nrun "); runs > test.mostRuns || strings.Count(culprits, "only in") != len(test.want) {
+			t.Errorf("%s took %d runs and found:\n%s", test.check, runs, stdout)
+		}
+		for _, want := range test.want {
+			if !strings.Contains(culprits, want) {
+				t.Errorf("%s did not find %s:\n%s", test.check, want, stdout)
+			}
+		}
+	}
+}
+
+func BenchmarkCommands(b *testing.B) {
+	f := newFolder(b)
+	f.write("a.log", syntheticLog(250000, all))
+	f.write("b.log", syntheticLog(250000, func(site int) bool { return site%200 > 1 }))
+	for _, args := range [][]string{{"diff", "a.log", "b.log"}, {"list", "a.log"}, {"replay", "a.log", "-o", "-"}} {
+		b.Run(args[0], func(b *testing.B) {
+			for b.Loop() {
+				if remarks.Main(b.Context(), &tool.Call{Args: args, Dir: f.path, Stdout: io.Discard, Stderr: io.Discard}) > 1 {
+					b.Fatal("the command failed")
+				}
+			}
+		})
+	}
+}
