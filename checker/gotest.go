@@ -84,6 +84,10 @@ func Test(t *testing.T, path string, options Options) {
 }
 
 func subtestName(root string, test *suite.Test) string {
+	// The paths of a lit suite have their links resolved.
+	if resolved, err := filepath.EvalSymlinks(root); err == nil && test.Suite.ExecRoot != "" {
+		root = resolved
+	}
 	name, err := filepath.Rel(root, test.Argument())
 	if err != nil || name == "." {
 		return filepath.Base(test.Path)

@@ -144,7 +144,12 @@ func (c *command) arguments(root *cobra.Command) ([]string, error) {
 		args = append(args, strings.FieldsFunc(string(data), func(c rune) bool { return c == '\n' || c == '\r' })...)
 	}
 	root.InitDefaultHelpCmd()
-	if target, _, _ := root.Find(args); target == root && (len(args) == 0 || !strings.HasPrefix(args[0], cobra.ShellCompRequestCmd)) {
+	if target, _, _ := root.Find(args[:min(1, len(args))]); target == root && (len(args) == 0 || !strings.HasPrefix(args[0], cobra.ShellCompRequestCmd)) {
+		// Only the first word names a subcommand. In "relit -v remarks" it is a folder.
+		if target, _, _ := root.Find(args); target != root {
+			root.ResetCommands()
+			root.CompletionOptions.DisableDefaultCmd = true
+		}
 		defaults, err := optionsFromEnv(c.call)
 		if err != nil {
 			return nil, err

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,8 +61,8 @@ func (c *command) narrator() report.Narrator {
 		add("--timeout", strconv.FormatFloat(c.options.Timeout.Seconds(), 'f', -1, 64))
 	}
 	// "go run" deletes its binary, so that name would be of no use.
-	if strings.Contains(c.call.Name, "go-build") {
-		args[0] = "relit"
+	if info, ok := debug.ReadBuildInfo(); ok && strings.Contains(c.call.Name, "go-build") {
+		args = slices.Replace(args, 0, 1, "go", "run", info.Path)
 	}
 	n.Rerun = func(t *suite.Test) string {
 		path := n.Path(t.Argument())

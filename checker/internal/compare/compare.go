@@ -80,7 +80,7 @@ type Origin struct {
 }
 
 // A Recorder watches one run of one test. Its zero value keeps only the stale
-// comparisons of in-process tools, which costs next to nothing.
+// comparisons of FileCheck and of in-process tools, which costs next to nothing.
 type Recorder struct {
 	// All keeps every comparison, those of external programs included.
 	All bool

@@ -25,7 +25,8 @@ var valueFlags = map[string][]string{
 // Watches reports whether [Recorder.Observe] has any use for a run of the named program.
 func (r *Recorder) Watches(program string, inProcess bool) bool {
 	_, known := valueFlags[program]
-	return known && (inProcess || r.All || r.KeepGoing || r.Overlay != nil)
+	// FileCheck holds all its input anyway. Another program may be streaming gigabytes.
+	return known && (inProcess || program == "FileCheck" || r.All || r.KeepGoing || r.Overlay != nil)
 }
 
 // Operands splits the arguments of a watched program into the positions of its

@@ -28,8 +28,8 @@ func exitStatus(state *os.ProcessState) int {
 	return state.ExitCode()
 }
 
-// killTree kills a process group, and the groups that its descendants have founded.
-func killTree(leader *os.Process) {
+// KillTree kills a process group, and the groups that its descendants have founded.
+func KillTree(leader *os.Process) {
 	// Stopped processes cannot start others while the tree is being read.
 	if syscall.Kill(-leader.Pid, syscall.SIGSTOP) != nil {
 		return

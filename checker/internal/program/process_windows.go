@@ -24,7 +24,8 @@ func exitStatus(state *os.ProcessState) int {
 	return state.ExitCode()
 }
 
-func killTree(leader *os.Process) {
+// KillTree kills a process and its descendants.
+func KillTree(leader *os.Process) {
 	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run() // It may have ended by itself.
 	_ = leader.Kill()
 }

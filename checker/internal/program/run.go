@@ -52,7 +52,7 @@ func (g *Group) Run(ctx context.Context, p Program, call *tool.Call, launch Laun
 	if launch.Started != nil {
 		launch.Started(cmd.Process)
 	}
-	return await(ctx, func() { killTree(cmd.Process) }, func() (int, error) {
+	return await(ctx, func() { KillTree(cmd.Process) }, func() (int, error) {
 		err := cmd.Wait()
 		g.track(cmd.Process, hasFollowers(cmd.Process))
 		if cmd.ProcessState == nil {
@@ -67,7 +67,7 @@ func (g *Group) Kill() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for leader := range g.leaders {
-		killTree(leader)
+		KillTree(leader)
 	}
 	g.leaders = nil
 }

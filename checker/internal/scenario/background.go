@@ -43,7 +43,7 @@ func (r *run) startInBackground(j *job, name string, first shell.Command, start 
 	started := make(chan struct{})
 	markStarted := sync.OnceFunc(func() { close(started) })
 	j.name, j.done = name, make(chan struct{})
-	j.shell.Launch.Started = func(p *os.Process) {
+	j.shell.Started = func(p *os.Process) {
 		j.mu.Lock()
 		defer j.mu.Unlock()
 		j.processes = append(j.processes, p)

@@ -48,6 +48,8 @@ func (r *run) dispatch(ts *testscript.TestScript, negated bool, args []string) {
 	name := args[0]
 	c, own := commands[name]
 	switch n := len(args) - 1; {
+	case name == useTerminal:
+		r.terminal = true
 	case !own && (name == "exec" || r.Tools.Claims(name) || r.Tools.OnRequest[name] != nil):
 		r.err = r.exec(negated, args)
 	case !own:

@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/relit-project/relit/checker/internal/compare"
+	"github.com/relit-project/relit/checker/internal/program"
 	"github.com/relit-project/relit/checker/internal/shell"
 )
 
@@ -151,8 +154,22 @@ func (r *run) shellLine(negated bool, args []string) error {
 
 // execOnTerminal leaves a program to testscript, which alone has the terminal of ttyin.
 func (r *run) execOnTerminal(negated bool, args []string) error {
-	err := r.ts.Exec(args[0], args[1:]...)
-	if exit, ok := err.(interface{ ExitCode() int }); ok && negated && exit.ExitCode() > 0 {
+	r.terminal = false
+	path := program.Find(args[0], r.dir(), shell.Getenv(r.env, "PATH"))
+	if path == "" {
+		return fmt.Errorf("'%s': command not found", args[0])
+	}
+	// testscript keeps the process to itself, so a shell notes its ID for the timeout.
+	pidFile := filepath.Join(r.WorkDir(), ".tmp", "terminal.pid")
+	defer context.AfterFunc(r.ctx, func() {
+		text, _ := os.ReadFile(pidFile) // Without it, there is no process yet.
+		if pid, err := strconv.Atoi(strings.TrimSpace(string(text))); err == nil && pid > 1 {
+			program.KillTree(&os.Process{Pid: pid})
+		}
+	})()
+	defer os.Remove(pidFile)
+	err := r.ts.Exec("/bin/sh", append([]string{"-c", `echo $$ > "$0" && exec "$@"`, pidFile, path}, args[1:]...)...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && negated && exit.ExitCode() > 0 {
 		r.status = exit.ExitCode()
 		return nil
 	}

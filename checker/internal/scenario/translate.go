@@ -13,6 +13,8 @@ const (
 	lineCondition = "line"
 	// ownCondition hides a condition from testscript.
 	ownCondition = "relit:"
+	// useTerminal is the command that stands before each ttyin.
+	useTerminal = "use-terminal"
 	// operatorMark tells an operator from the same text in quotes.
 	operatorMark = "\x00"
 )
@@ -37,11 +39,16 @@ func (r *run) translate(planOnly bool) string {
 		// A comment makes testscript drop its log so far, and a line of its own
 		// announces the number even if the real line does not parse.
 		fmt.Fprintf(&out, "#\n[!%s:%d] stop\n", lineCondition, i+1)
+		conditions := ""
 		for ; len(words) > 0 && words[0][0] == '[' && strings.HasSuffix(words[0], "]"); words = words[1:] {
 			if !planOnly {
-				out.WriteString(r.translateCondition(words[0]) + " ")
+				conditions += r.translateCondition(words[0]) + " "
 			}
 		}
+		if len(words) > 0 && words[0] == "ttyin" && !planOnly {
+			fmt.Fprintf(&out, "%s%s %s\n", conditions, dispatcher, useTerminal)
+		}
+		out.WriteString(conditions)
 		if len(words) > 0 && words[0] == "!" {
 			out.WriteString("! ")
 			words = words[1:]
@@ -56,9 +63,6 @@ func (r *run) translate(planOnly bool) string {
 		}
 		// The "#" keeps a line such as "-- --" from looking like a marker.
 		out.WriteString(strings.Join(words, " ") + " #\n")
-		if len(words) > 0 && words[0] == "ttyin" {
-			r.terminal = true
-		}
 	}
 	return out.String()
 }

@@ -128,23 +128,25 @@ func (sh *Shell) runBash(ctx context.Context, line *bashLine, site compare.Site,
 	return status, nil
 }
 
-// diverted marks a bash builtin that the interpreter knows but does not implement.
-const diverted = "\x00"
+// setupVariable collects the umask and ulimit commands, a line each. As a shell
+// variable, it ends with the subshell that set it.
+const setupVariable = "__relit_setup"
 
+// divertMissingBuiltins hands to /bin/sh the builtins that the interpreter knows but does not implement.
 func divertMissingBuiltins(_ context.Context, args []string) ([]string, error) {
-	if args[0] == "kill" || args[0] == "umask" || args[0] == "ulimit" {
-		args = append([]string{diverted + args[0]}, args[1:]...)
+	switch name := args[0]; {
+	case name != "kill" && name != "umask" && name != "ulimit":
+		return args, nil
+	case name == "kill" || len(args) == 1 || strings.HasPrefix(args[len(args)-1], "-"):
+		return []string{"/bin/sh", "-c", Join(args)}, nil
 	}
-	return args, nil
+	return []string{"eval", setupVariable + "+=" + Quote(Join(args)+"\n")}, nil
 }
 
 func (sh *Shell) execForBash(ctx context.Context, args []string) error {
 	hc := interp.HandlerCtx(ctx)
-	args[0] = strings.TrimPrefix(args[0], diverted)
-	if args[0] == "umask" || args[0] == "ulimit" {
-		return stateCommands[args[0]](sh, args[1:])
-	}
 	inv := sh.unwrap(args, exportedVariables(hc.Env))
+	inv.setup = strings.FieldsFunc(hc.Env.Get(setupVariable).String(), func(c rune) bool { return c == '\n' })
 	if err := sh.resolve(inv, hc.Dir, true); err != nil {
 		fmt.Fprintln(hc.Stderr, err)
 		if len(inv.negations) > 0 {

@@ -17,6 +17,7 @@ type invocation struct {
 	args      []string
 	env       []string
 	usedEnv   bool
+	setup     []string   // see [program.Launch]
 	special   bool       // see resolveSpecial
 	negations []negation // outermost first
 	program   program.Program

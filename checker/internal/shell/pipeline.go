@@ -109,6 +109,7 @@ func (sh *Shell) prepare(command Command, alone bool) (*invocation, error) {
 		return nil, err
 	}
 	inv := sh.unwrap(args, sh.Env)
+	inv.setup = sh.setup
 	if command.MustFail {
 		inv.negations = slices.Insert(inv.negations, 0, expectFailure)
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -35,9 +36,10 @@ type Shell struct {
 	Tools    *program.Set
 	Recorder *compare.Recorder
 	Group    *program.Group
-	// Launch is applied to every external program.
-	Launch program.Launch
+	// Started, if set, is told of every new process.
+	Started func(*os.Process)
 
+	setup    []string // from umask and ulimit
 	dirStack []string
 	movedDir bool // Dir came from cd, which does not check it.
 	bash     *bashState
@@ -147,7 +149,7 @@ func (sh *Shell) execute(ctx context.Context, inv *invocation, site compare.Site
 	var status int
 	var err error
 	run := func(call *tool.Call) int {
-		status, err = sh.Group.Run(ctx, inv.program, call, sh.Launch)
+		status, err = sh.Group.Run(ctx, inv.program, call, program.Launch{Setup: inv.setup, Started: sh.Started})
 		return status
 	}
 	if sh.Recorder.Watches(inv.program.Name, inv.program.Func != nil) {

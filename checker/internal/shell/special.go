@@ -114,8 +114,8 @@ func (sh *Shell) umask(args []string) error {
 }
 
 func (sh *Shell) ulimit(args []string) error {
-	if len(args) != 2 || len(args[0]) != 2 || args[0][0] != '-' || !strings.Contains("cdfmnstv", args[0][1:]) {
-		return errors.New("expected one of -c, -d, -f, -m, -n, -s, -t and -v, and a limit")
+	if len(args) != 2 || len(args[0]) != 2 || args[0][0] != '-' || !strings.Contains("fnsv", args[0][1:]) {
+		return errors.New("expected one of -f, -n, -s and -v, and a limit")
 	}
 	limit := args[1]
 	if limit != "unlimited" {
@@ -123,10 +123,8 @@ func (sh *Shell) ulimit(args []string) error {
 		if err != nil {
 			return fmt.Errorf("'%s' is not a limit", limit)
 		}
-		// /bin/sh counts file sizes in blocks of 512 bytes, lit in bytes and bash in KiB.
-		if args[0] == "-f" && sh.Dialect == Bash {
-			n *= 2
-		} else if args[0] == "-f" {
+		// /bin/sh counts file sizes in blocks of 512 bytes, and lit in bytes.
+		if args[0] == "-f" {
 			n = (n + 511) / 512
 		}
 		limit = strconv.FormatUint(n, 10)
@@ -139,7 +137,7 @@ func (sh *Shell) addSetup(setting, value string) error {
 	if runtime.GOOS == "windows" {
 		return errors.New("not supported on this system")
 	}
-	setup := slices.DeleteFunc(slices.Clone(sh.Launch.Setup), func(s string) bool { return strings.HasPrefix(s, setting) })
-	sh.Launch.Setup = append(setup, setting+" "+value)
+	sh.setup = slices.DeleteFunc(sh.setup, func(s string) bool { return strings.HasPrefix(s, setting) })
+	sh.setup = append(sh.setup, setting+" "+value)
 	return nil
 }

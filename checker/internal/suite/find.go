@@ -72,11 +72,11 @@ func (f *Finder) Add(argument string) error {
 	for !isDir(dir) && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)
 	}
-	d, err := f.rootFor(dir)
+	d, home, err := f.rootFor(dir)
 	if err != nil {
 		return err
 	}
-	rel, err := filepath.Rel(d.suite.home, target)
+	rel, err := filepath.Rel(home, target)
 	if err != nil {
 		return err
 	}

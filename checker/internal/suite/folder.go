@@ -65,10 +65,12 @@ func (f *Finder) layersFor(dir string) (layers []*layer, err error) {
 
 // rootFor returns the root of the suite that dir belongs to: the nearest folder
 // with a lit configuration, or else the farthest with a relit.toml, or else dir.
-func (f *Finder) rootFor(dir string) (*folder, error) {
+// It also returns that folder, as dir spells it.
+func (f *Finder) rootFor(dir string) (root *folder, home string, err error) {
 	for at := dir; ; at = filepath.Dir(at) {
 		if file := f.suiteFile(at); file != "" {
-			return f.litRoot(file)
+			root, err = f.litRoot(file)
+			return root, at, err
 		}
 		if at == filepath.Dir(at) {
 			break
@@ -76,25 +78,26 @@ func (f *Finder) rootFor(dir string) (*folder, error) {
 	}
 	layers, err := f.layersFor(dir)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	if len(layers) > 0 {
 		dir = filepath.Dir(layers[0].file)
 	}
 	if f.roots[dir] != nil {
-		return f.roots[dir], nil
+		return f.roots[dir], dir, nil
 	}
 	s := &Suite{Name: filepath.Base(dir), SourceRoot: dir, home: dir}
 	if len(layers) > 0 {
 		s.Name = *cmp.Or(layers[0].Name, &s.Name)
 	}
-	return f.addRoot(s)
+	root, err = f.addRoot(s)
+	return root, dir, err
 }
 
 func (f *Finder) litRoot(file string) (root *folder, err error) {
-	home := filepath.Dir(file)
-	if f.roots[home] != nil {
-		return f.roots[home], nil
+	home, err := filepath.EvalSymlinks(filepath.Dir(file))
+	if err != nil || f.roots[home] != nil {
+		return f.roots[home], err
 	}
 	if f.python == nil {
 		if f.python, err = litcfg.Start(f.ctx, f.options.Lit, f.options.Dir, f.options.Env, f.options.Messages); err != nil {
