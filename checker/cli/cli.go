@@ -123,7 +123,7 @@ func (c *command) execute(ctx context.Context, tools []Tool) error {
 	if err != nil {
 		return err
 	}
-	root.SetArgs(args)
+	root.SetArgs(append([]string{}, args...)) // Given nil, cobra would read os.Args.
 	return root.ExecuteContext(ctx)
 }
 

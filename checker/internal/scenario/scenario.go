@@ -83,6 +83,8 @@ type run struct {
 	lines []string
 	step  *transcript.Step
 	err   error
+	// stdout and stderr are as the step found them. testscript drops its own on a failure.
+	stdout, stderr string
 
 	env      []string
 	stdin    *string
@@ -152,14 +154,12 @@ var failureLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // libraryFailure finds the reason for a failure in testscript's log.
 func (r *run) libraryFailure(log string) error {
 	reason := strings.TrimSpace(failureLine().ReplaceAllString(log, ""))
-	if r.step != nil && r.ts != nil {
-		// A pattern that does not match means little without the text.
-		switch {
-		case strings.Contains(reason, "found in stdout"):
-			fmt.Fprint(&r.step.Stdout, r.ts.ReadFile("stdout"))
-		case strings.Contains(reason, "found in stderr"):
-			fmt.Fprint(&r.step.Stderr, r.ts.ReadFile("stderr"))
-		}
+	// A pattern that does not match means little without the text.
+	switch {
+	case strings.Contains(reason, "found in stdout"):
+		fmt.Fprint(&r.step.Stdout, r.stdout)
+	case strings.Contains(reason, "found in stderr"):
+		fmt.Fprint(&r.step.Stderr, r.stderr)
 	}
 	return errors.New(reason)
 }
@@ -176,6 +176,9 @@ func (r *run) condition(name string) (bool, error) {
 		number, _ := strconv.Atoi(value) // translate wrote it.
 		if r.ctx.Err() == nil {
 			r.step = r.Transcript.Begin(number, strings.TrimSpace(r.lines[number-1]))
+		}
+		if r.ts != nil {
+			r.stdout, r.stderr = r.ts.ReadFile("stdout"), r.ts.ReadFile("stderr")
 		}
 		return true, r.ctx.Err()
 	case kind == "builtin":
