@@ -7,12 +7,14 @@ import (
 	"os"
 
 	"github.com/relit-project/relit/checker/cli"
+	"github.com/relit-project/relit/replay"
 	"github.com/relit-project/relit/replay/remarks"
 	"github.com/relit-project/relit/tool"
 )
 
 // tools are the subcommands, each of which is also a program for tests.
 var tools = []cli.Tool{
+	{Name: "opt", Summary: "Run the built-in inliner and sample-profile loader on textual IR", Main: replay.Opt, OnRequest: true},
 	{Name: "remarks", Summary: "List, compare, replay and bisect the inlining of real builds", Main: remarks.Main, Completes: true},
 }
 

@@ -1,7 +1,10 @@
 // Package facts works out what is known about values.
 package facts
 
-import "github.com/relit-project/relit/replay/internal/ir"
+import (
+	"github.com/relit-project/relit/replay/internal/apint"
+	"github.com/relit-project/relit/replay/internal/ir"
+)
 
 // IsTriviallyDead reports whether an instruction is unused and has no effect.
 func IsTriviallyDead(instr *ir.Value) bool {
@@ -29,4 +32,18 @@ func LibFunc(f *ir.Function) string { return "" }
 // TransfersExecution reports whether control is sure to reach what follows an instruction.
 func TransfersExecution(instr *ir.Value) bool {
 	return instr.Op != ir.OpRet && instr.Op != ir.OpUnreachable && !instr.MayThrow() && instr.WillReturn()
+}
+
+// A Strip says what [StripOffsets] may look through.
+type Strip uint8
+
+// Each choice includes those before it.
+const (
+	InBoundsOnly Strip = iota
+	AnyOffset
+)
+
+// StripOffsets splits a pointer into a base and a constant number of bytes.
+func StripOffsets(l *ir.Layout, v *ir.Value, _ Strip) (base *ir.Value, offset apint.Int) {
+	return v, apint.Zero(l.IndexBits(v.Type))
 }

@@ -37,6 +37,7 @@ const (
 	MDCallsite              MDKind = 35
 	MDAssignID              MDKind = 38
 	MDCalleeType            MDKind = 42
+	MDCaptures              MDKind = 44
 	MDImplicitRef           MDKind = 46
 )
 

@@ -46,7 +46,9 @@ func compareAttrs(a, b Attr) int {
 // An AttrSet is an immutable set of attributes. The empty set is nil.
 type AttrSet struct {
 	kinds [2]uint64
-	list  []Attr // in printing order
+	// keyLengths has a bit for the length of each key, which rules out most lookups.
+	keyLengths uint64
+	list       []Attr // in printing order
 }
 
 // NewAttrSet returns the set of the given attributes. Of two alike, the later wins.
@@ -61,6 +63,7 @@ func NewAttrSet(attrs ...Attr) *AttrSet {
 	for i := range s.list {
 		kind := s.list[i].Kind
 		s.kinds[kind/64] |= 1 << (kind % 64)
+		s.keyLengths |= 1 << (len(s.list[i].Key) % 64)
 	}
 	return s
 }
@@ -98,7 +101,7 @@ func (s *AttrSet) Int(kind AttrKind) uint64 {
 
 // Lookup returns the value of a string attribute.
 func (s *AttrSet) Lookup(key string) (value string, found bool) {
-	if s.Has(AttrString) {
+	if s != nil && s.keyLengths>>(len(key)%64)&1 != 0 {
 		for i := range s.list {
 			if s.list[i].Key == key {
 				return s.list[i].Text, true

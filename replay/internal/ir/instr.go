@@ -171,6 +171,20 @@ func (v *Value) SwitchDest(cond *Value) *Block {
 	return v.Succ(0)
 }
 
+// SuccessorFor returns where a conditional branch or switch goes if its condition
+// is cond. It returns nil if cond is nil or not an integer constant.
+func (v *Value) SuccessorFor(cond *Value) *Block {
+	switch {
+	case cond == nil || cond.Op != OpConstInt:
+		return nil
+	case v.Op == OpSwitch:
+		return v.SwitchDest(cond)
+	case cond.IsZero():
+		return v.Succ(1)
+	}
+	return v.Succ(0)
+}
+
 type phiBlocks struct{ list []*Block }
 
 // PhiBlocks returns the block that each operand of a phi comes from. The caller
@@ -187,11 +201,14 @@ func (v *Value) AddIncoming(value *Value, from *Block) {
 	blocks.list = append(blocks.list, from)
 }
 
-// RemoveIncoming deletes entry i of a phi, and keeps the others in order.
+// RemoveIncoming deletes entry i of a phi. The last entry takes its place, as in LLVM.
 func (v *Value) RemoveIncoming(i int) {
-	v.RemoveOperand(i)
 	blocks := v.detail.(*phiBlocks)
-	blocks.list = slices.Delete(blocks.list, i, i+1)
+	last := len(v.Ops) - 1
+	blocks.list[i] = blocks.list[last]
+	blocks.list = blocks.list[:last]
+	v.SetOperand(i, v.Operand(last))
+	v.DropLastOperand()
 }
 
 // IncomingFor returns the value that a phi has when it is reached from a block, or nil.

@@ -16,7 +16,9 @@ type Layout struct {
 	AllocaAddrSpace uint32
 	// ProgramAddrSpace is where functions live unless they say otherwise.
 	ProgramAddrSpace uint32
-	LegalInts        []int
+	// StackAlign is the natural alignment of the stack in bytes, or 0.
+	StackAlign uint64
+	LegalInts  []int
 
 	pointers          map[uint32]pointerSpec
 	defaultPointer    pointerSpec
@@ -67,7 +69,7 @@ func (l *Layout) apply(spec string) bool {
 		return false
 	}
 	letter, rest := spec[0], spec[1:]
-	if strings.IndexByte("mFSGs", letter) >= 0 {
+	if strings.IndexByte("mFGs", letter) >= 0 {
 		return true // nothing that we model depends on these
 	}
 	nonIntegral := strings.HasPrefix(spec, "ni:")
@@ -89,6 +91,8 @@ func (l *Layout) apply(spec string) bool {
 		}
 	case letter == 'e' || letter == 'E':
 		l.BigEndian = letter == 'E'
+	case letter == 'S':
+		l.StackAlign = uint64(n[0] / 8)
 	case letter == 'A':
 		l.AllocaAddrSpace = uint32(n[0])
 	case letter == 'P':

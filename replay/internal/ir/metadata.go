@@ -169,7 +169,8 @@ func Concat(a, b *Node) *Node {
 	}
 	ops := slices.Clone(a.Ops())
 	for _, op := range b.Ops() {
-		if !slices.Contains(ops, op) {
+		value := ValueOf(op)
+		if !slices.ContainsFunc(ops, func(other Metadata) bool { return other == op || value != nil && ValueOf(other) == value }) {
 			ops = append(ops, op)
 		}
 	}

@@ -47,6 +47,11 @@ func (u *Use) enlist() {
 			v.Ops[i].Set(v.Ops[i].val)
 		}
 	}
+	u.push()
+}
+
+func (u *Use) push() {
+	v := u.val
 	u.next, u.link = v.uses, &v.uses
 	if u.next != nil {
 		u.next.link = &u.next
@@ -94,13 +99,21 @@ func (v *Value) AddOperand(operand *Value) {
 	v.Ops[n].Set(operand)
 }
 
-// RemoveOperand deletes operand i, and moves the later ones down.
-func (v *Value) RemoveOperand(i int) {
-	v.Ops[i].Set(nil)
-	for ; i+1 < len(v.Ops); i++ {
-		v.Ops[i+1].moveTo(&v.Ops[i])
+// DropLastOperand deletes the last operand.
+func (v *Value) DropLastOperand() {
+	last := len(v.Ops) - 1
+	v.Ops[last].Set(nil)
+	v.Ops = v.Ops[:last]
+}
+
+// ReverseUses reverses the order of the uses of v.
+func (v *Value) ReverseUses() {
+	rest := v.uses
+	for v.uses = nil; rest != nil; {
+		u := rest
+		rest = u.next
+		u.push()
 	}
-	v.Ops = v.Ops[:i]
 }
 
 // DropOperands clears every operand, so that v no longer uses anything.

@@ -160,6 +160,8 @@ func (p *parser) link(top *topLevel) {
 	p.arena.TakePending().Link()
 	p.arena.Detached = false
 	for i := range top.bodies {
+		// LLVM moves the earlier uses over from a placeholder, which reverses them.
+		top.bodies[i].function.ReverseUses()
 		top.bodies[i].uses.Link()
 		for _, call := range top.bodies[i].undeclared {
 			p.declareIntrinsic(call)

@@ -1,0 +1,70 @@
+// Package analysis keeps the facts about a module that passes share.
+//
+// When a fact is computed is part of the result: the inliner patches block
+// frequencies as it goes instead of computing them again, so they depend on when
+// they were first asked for. The passes ask and forget when LLVM's do.
+package analysis
+
+import (
+	"github.com/relit-project/relit/replay/internal/freq"
+	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/summary"
+	"github.com/relit-project/relit/replay/internal/target"
+)
+
+// A Cache computes facts on demand and keeps them until they are forgotten.
+type Cache struct {
+	Module   *ir.Module
+	Machines *target.Machines
+	// FreqOptions applies to frequencies that are computed from now on.
+	FreqOptions freq.Options
+
+	// Heat is nil until [Cache.RequireHeat] finds a profile summary.
+	Heat *summary.Heat
+	// HeatRequired is set once a pass has asked for the summary, even if there is
+	// none. Until then the inliner ignores both it and the cold attribute of callees.
+	HeatRequired bool
+	heatOptions  summary.Options
+
+	functions []functionFacts // by Function.Index
+}
+
+type functionFacts struct {
+	frequencies *freq.Frequencies
+	ephemeral   []bool
+}
+
+// New returns an empty cache.
+func New(m *ir.Module, machines *target.Machines, heat summary.Options) *Cache {
+	return &Cache{Module: m, Machines: machines, heatOptions: heat}
+}
+
+// RequireHeat reads the module's profile summary, unless it has been read.
+func (c *Cache) RequireHeat() (err error) {
+	if c.HeatRequired = true; c.Heat == nil {
+		c.Heat, err = summary.HeatOf(c.Module, c.heatOptions)
+	}
+	return err
+}
+
+func (c *Cache) of(f *ir.Function) *functionFacts {
+	if missing := c.Module.NumFunctionIndices() - len(c.functions); missing > 0 {
+		c.functions = append(c.functions, make([]functionFacts, missing)...)
+	}
+	return &c.functions[f.Index]
+}
+
+// Frequencies returns the block frequencies of a function that has a body.
+func (c *Cache) Frequencies(f *ir.Function) *freq.Frequencies {
+	facts := c.of(f)
+	if facts.frequencies == nil {
+		facts.frequencies = freq.New(f, c.FreqOptions)
+	}
+	return facts.frequencies
+}
+
+// Forget drops the facts about a function that has changed.
+func (c *Cache) Forget(f *ir.Function) { *c.of(f) = functionFacts{} }
+
+// ForgetAll drops the facts about every function.
+func (c *Cache) ForgetAll() { clear(c.functions) }

@@ -1,0 +1,85 @@
+package cost
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/irprint"
+)
+
+// A step is the effect of one instruction.
+type step struct {
+	costBefore, costAfter           int
+	thresholdBefore, thresholdAfter int
+}
+
+// Dump writes what print<inline-cost> does for the calls in a function: each
+// callee with the cost of each instruction, and the totals.
+func (m *Model) Dump(out io.Writer, caller *ir.Function) {
+	for call := range caller.Instrs() {
+		callee := call.Callee()
+		if callee == nil || callee.IsDeclaration() {
+			continue
+		}
+		w := &m.walkers[0]
+		w.start(m, call, callee, Query{Explain: true, Heat: true}, m.Threshold)
+		// LLVM asks the caller's target here, and the callee's when it inlines.
+		w.trace, w.machine = map[*ir.Value]step{}, m.cache.Machines.For(caller)
+		w.run()
+		fmt.Fprintf(out, "      Analyzing call of %s... (caller:%s)\n", callee.Name, caller.Name)
+		fmt.Fprint(out, irprint.NewFunctionPrinter(callee).Function(w.annotation))
+		w.dumpTotals(out)
+	}
+}
+
+func (w *walker) annotation(v *ir.Value) string {
+	text := "; No analysis for the instruction"
+	if s, visited := w.trace[v]; visited {
+		text = fmt.Sprintf("; cost before = %d, cost after = %d, threshold before = %d, threshold after = %d, cost delta = %d",
+			s.costBefore, s.costAfter, s.thresholdBefore, s.thresholdAfter, s.costAfter-s.costBefore)
+		if s.thresholdAfter != s.thresholdBefore {
+			text += fmt.Sprintf(", threshold delta = %d", s.thresholdAfter-s.thresholdBefore)
+		}
+	}
+	if folded := w.of(v).folded; folded != nil {
+		text += ", simplified to " + w.describe(folded)
+	}
+	return text + "\n"
+}
+
+func (w *walker) describe(v *ir.Value) string {
+	if !v.IsLocal() {
+		return irprint.NewFunctionPrinter(w.callee).TypedOperand(v)
+	}
+	printer := irprint.NewFunctionPrinter(v.Func())
+	text, origin := printer.TypedOperand(v), " (caller argument)"
+	if v.IsInstr() {
+		text, origin = printer.Instr(v), " (caller instruction)"
+	}
+	if v.Func() != w.callee {
+		text += origin
+	}
+	return text
+}
+
+func (w *walker) dumpTotals(out io.Writer) {
+	noDuplicate := 0
+	if w.noDuplicate {
+		noDuplicate = 1
+	}
+	for _, total := range []struct {
+		name  string
+		value int
+	}{
+		{"NumConstantArgs", w.constantArgs}, {"NumConstantOffsetPtrArgs", w.pointerArgs}, {"NumAllocaArgs", w.stackArgs},
+		{"NumConstantPtrCmps", w.pointerCompares}, {"NumConstantPtrDiffs", w.pointerDifferences},
+		{"NumInstructionsSimplified", w.freeInstrs}, {"NumInstructions", w.instrs},
+		{"NumInlineAsmInstructions", w.asmInstrs}, {"SROACostSavings", w.stackSavings},
+		{"SROACostSavingsLost", w.stackSavingsLost}, {"LoadEliminationCost", w.forwardedLoads},
+		{"ContainsNoDuplicateCall", noDuplicate}, {"Cost", w.cost}, {"Threshold", w.threshold},
+	} {
+		fmt.Fprintf(out, "      %s: %d\n", total.name, total.value)
+	}
+	fmt.Fprintln(out)
+}

@@ -1,0 +1,68 @@
+package inliner
+
+import (
+	"context"
+	"slices"
+
+	"github.com/relit-project/relit/replay/internal/cost"
+	"github.com/relit-project/relit/replay/internal/inline"
+	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/remark"
+)
+
+// InlineAlways is the always-inline pass. It takes the callees in module order,
+// with no call graph and no cost model.
+func (p *Pass) InlineAlways(ctx context.Context, omitLifetimes bool) error {
+	if err := p.RequireHeat(); err != nil {
+		return err
+	}
+	request := inline.Request{UpdateProfile: true, Heat: p.Heat, UseCallEffects: !p.NoAliasAnalysis, OmitLifetimes: omitLifetimes}
+	var dead, deadInComdats []*ir.Function
+	for _, f := range p.Module.Functions {
+		calls := alwaysInlineCalls(f)
+		if calls == nil && !f.Has(ir.AttrAlwaysInline) || f.IsDeclaration() || f.Has(ir.AttrPresplitCoroutine) || cost.Obstacle(f) != "" {
+			continue
+		}
+		for _, call := range calls {
+			if p.inlineAlways(call, f, request); ctx.Err() != nil {
+				return ctx.Err()
+			}
+		}
+		switch {
+		case !f.Has(ir.AttrAlwaysInline) || !f.Linkage.IsDiscardable() || f.HasUses():
+		case f.Comdat != nil:
+			deadInComdats = append(deadInComdats, f)
+		default:
+			f.DropBody()
+			dead = append(dead, f)
+		}
+	}
+	p.Module.EraseFunctions(append(dead, deletableWithComdat(deadInComdats)...))
+	return nil
+}
+
+func alwaysInlineCalls(f *ir.Function) (calls []*ir.Value) {
+	for call := range f.Users() {
+		if call.Callee() == f && call.HasFnAttr(ir.AttrAlwaysInline) && !call.Call().Attrs.Fn.Has(ir.AttrNoInline) {
+			calls = append(calls, call)
+		}
+	}
+	// A call that also passes f as an argument is there twice.
+	seen := map[*ir.Value]bool{}
+	return slices.DeleteFunc(calls, func(call *ir.Value) (repeated bool) {
+		repeated, seen[call] = seen[call], true
+		return repeated
+	})
+}
+
+func (p *Pass) inlineAlways(call *ir.Value, callee *ir.Function, request inline.Request) {
+	at, caller := remark.At(call), call.Func()
+	p.Remarks.Enter(caller)
+	if _, refusal := p.Inliner.Inline(call, request); refusal != "" {
+		p.reportRefusal(passName, call, "' is not inlined into '", refusal)
+		return
+	}
+	p.observe(at, callee)
+	cost.Price{Kind: cost.Always, Reason: "always inline attribute"}.ReportInlined(p.Remarks, passName, at, callee, "")
+	p.Forget(caller)
+}

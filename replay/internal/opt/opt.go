@@ -1,0 +1,102 @@
+// Package opt is the command line of the engines, which follows LLVM's opt.
+package opt
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/relit-project/relit/replay/heuristic"
+	"github.com/relit-project/relit/replay/internal/analysis"
+	"github.com/relit-project/relit/replay/internal/cost"
+	"github.com/relit-project/relit/replay/internal/engine"
+	"github.com/relit-project/relit/replay/internal/inline"
+	"github.com/relit-project/relit/replay/internal/inliner"
+	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/remark"
+	"github.com/relit-project/relit/replay/internal/target"
+	"github.com/relit-project/relit/replay/internal/verify"
+	"github.com/relit-project/relit/tool"
+)
+
+// A failure is an error whose text is the whole message. Any other error is
+// printed after "error: ", as LLVM prints those of its passes.
+type failure struct{ message string }
+
+func (f *failure) Error() string { return f.message }
+
+// fail returns a failure that starts with the program's name.
+func (r *run) fail(format string, args ...any) error {
+	return &failure{r.call.Name + ": " + fmt.Sprintf(format, args...)}
+}
+
+// Main runs opt. Flags override params. advisor may be nil.
+func Main(ctx context.Context, call *tool.Call, params heuristic.Params, advisor heuristic.Advisor) (status int) {
+	settings, status := parseFlags(call, params)
+	if settings == nil {
+		return status
+	}
+	r := &run{ctx: ctx, call: call, settings: settings, stderr: bufio.NewWriterSize(call.Stderr, 32<<10)}
+	defer r.stderr.Flush()
+	err := r.execute(advisor)
+	if err == nil {
+		return 0
+	}
+	if _, whole := errors.AsType[*failure](err); !whole {
+		fmt.Fprint(r.stderr, "error: ")
+	}
+	fmt.Fprintln(r.stderr, err)
+	return 1
+}
+
+func (r *run) execute(advisor heuristic.Advisor) (err error) {
+	s := r.settings
+	pipeline := modulePass(doNothing[*ir.Module])
+	if s.passes != "" {
+		if pipeline, err = buildPipeline(s.passes); err != nil {
+			return r.fail("%v", err)
+		}
+	}
+	record, err := r.createRecord()
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, record.close()) }()
+	if err := r.load(record); err != nil {
+		return err
+	}
+	if s.noOutput && s.output != "" {
+		fmt.Fprintln(r.stderr, "WARNING: The -o (output filename) option is ignored when\nthe --disable-output option is used.")
+	}
+	r.inliner = inliner.Pass{Engine: r.Engine, Options: s.inliner, Advisor: advisor}
+	if err := pipeline(r, r.Module); err != nil || s.noOutput {
+		return err
+	}
+	if !s.noVerify && s.passes != "" {
+		if err := r.verify("the result is broken, which is a fault in relit"); err != nil {
+			return err
+		}
+	}
+	return r.writeModule()
+}
+
+// load reads and checks the module, and sets up the engine for it.
+func (r *run) load(record *outputFile) error {
+	s := r.settings
+	m, err := r.readModule()
+	if err != nil {
+		return err
+	}
+	machines, err := target.NewMachines(m, s.target)
+	if err != nil {
+		return r.fail("%s: error: %v", m.ID, err)
+	}
+	cache := analysis.New(m, machines, s.heat)
+	cache.FreqOptions = s.frequencies
+	remarks := remark.NewEmitter(s.remarks, cache, r.stderr, record.writer())
+	r.Engine = &engine.Engine{Cache: cache, Remarks: remarks, Costs: cost.NewModel(s.costs, cache, remarks),
+		Inliner: inline.New(m, s.inlining, remarks)}
+	fmt.Fprint(r.stderr, verify.DebugInfo(m))
+	return r.verify("input module is broken!")
+}

@@ -1,0 +1,85 @@
+package opt
+
+import (
+	"bufio"
+	"context"
+
+	"github.com/relit-project/relit/replay/internal/callgraph"
+	"github.com/relit-project/relit/replay/internal/engine"
+	"github.com/relit-project/relit/replay/internal/inliner"
+	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/replayer"
+	"github.com/relit-project/relit/replay/internal/verify"
+	"github.com/relit-project/relit/tool"
+)
+
+// A run is one invocation of opt.
+type run struct {
+	*engine.Engine
+	ctx      context.Context
+	call     *tool.Call
+	settings *settings
+	stderr   *bufio.Writer
+
+	inliner inliner.Pass
+	// graph is nil until a pass needs it, and again after a pass that does not keep it true.
+	graph *callgraph.Graph
+}
+
+// loadReplay reads the file of -cgscc-inline-replay when the inliner first runs.
+func (r *run) loadReplay() (err error) {
+	if r.inliner.Replay == nil && r.settings.cgsccReplay.File != "" {
+		r.inliner.Replay, err = r.openReplay(r.settings.cgsccReplay)
+	}
+	return err
+}
+
+func (r *run) openReplay(settings replayer.Settings) (*replayer.Advisor, error) {
+	return replayer.Load(r.call, settings, func(name string) bool {
+		f := r.Module.Function(name)
+		return f != nil && !f.IsDeclaration()
+	})
+}
+
+func (r *run) forgetAll() {
+	r.ForgetAll()
+	r.graph = nil
+}
+
+func (r *run) inlineAlways(omitLifetimes bool) error {
+	defer r.forgetAll()
+	return r.inliner.InlineAlways(r.ctx, omitLifetimes)
+}
+
+func (r *run) walkCycles(visit cyclePass) error {
+	if r.graph == nil {
+		r.graph = callgraph.New(r.Module)
+	}
+	err := r.graph.Walk(r.Module, func(walk *callgraph.Walk) error { return visit(r, walk) })
+	if err == nil && r.settings.verifyEach {
+		return r.verify("broken module found")
+	}
+	return err
+}
+
+func (r *run) eachFunction(functions []*ir.Function, visit functionPass) error {
+	for _, f := range functions {
+		if f.IsDeclaration() {
+			continue
+		}
+		if err := visit(r, f); err != nil {
+			return err
+		}
+	}
+	return r.ctx.Err()
+}
+
+// verify prints what is wrong with the module, if anything, and returns an
+// error with the given verdict.
+func (r *run) verify(verdict string) error {
+	err := verify.Module(r.Module)
+	if err == nil {
+		return nil
+	}
+	return &failure{err.Error() + "\n" + r.call.Name + ": " + r.settings.input + ": error: " + verdict}
+}
