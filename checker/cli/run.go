@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -144,6 +145,9 @@ func (c *command) runTests(ctx context.Context, h *harness.Harness, selected []*
 	if c.maxTime > 0 {
 		defer time.AfterFunc(c.maxTime, func() { cancel(errors.New("reached timeout")) }).Stop()
 	}
+	// Tests leave garbage but keep little, so the collector would run all the time.
+	// Memory that is never touched costs nothing, and makes it wait.
+	defer runtime.KeepAlive(make([]byte, min(len(selected), 2000)*(16<<10)))
 	display := c.newDisplay()
 	display.Begin(len(selected), len(h.Tests), h.Workers(len(selected)))
 	finished := make(map[*suite.Test]*harness.Result, len(selected))

@@ -57,7 +57,7 @@ func (r *run) startInBackground(j *job, name string, first shell.Command, start 
 			j.status, j.err = -int(syscall.SIGKILL), nil
 		}
 	}()
-	if word := first.Words[0].Text; !first.System && r.Tools.Func(word) != nil || r.Tools.Default[word] != nil {
+	if r.Tools.Func(first.Words[0].Text) != nil {
 		return nil
 	}
 	// The next line may signal the process, so it has to exist.

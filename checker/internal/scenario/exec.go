@@ -119,7 +119,7 @@ func (r *run) exec(negated bool, args []string) error {
 		return r.startInBackground(j, name, pipeline[0], start)
 	}
 	defer j.cancel(nil)
-	checksOutput := args[0] == "FileCheck" && len(pipeline) == 1
+	checksOutput := isFileCheck(pipeline[0])
 	if checksOutput && j.stdin == nil {
 		j.stdin = strings.NewReader(r.ts.ReadFile("stdout"))
 	}
@@ -129,10 +129,16 @@ func (r *run) exec(negated bool, args []string) error {
 		return err
 	}
 	start()
-	if r.log(j); !checksOutput {
+	if r.log(j); !checksOutput || len(pipeline) > 1 || pipeline[0].System {
 		r.publish(j)
 	}
 	return j.verdict()
+}
+
+// isFileCheck sees through "not", under which a FileCheck without input would always pass.
+func isFileCheck(c shell.Command) bool {
+	i := slices.IndexFunc(c.Words, func(w shell.Word) bool { return w.Text != "not" })
+	return i >= 0 && program.BaseName(c.Words[i].Text) == "FileCheck"
 }
 
 func (r *run) shellLine(negated bool, args []string) error {
@@ -203,7 +209,7 @@ func (r *run) lendStreams(pipeline shell.Pipeline) (remove func(), err error) {
 		}
 	}
 	for _, c := range pipeline {
-		if c.System || c.Words[0].Text == "echo" {
+		if (c.System && !isFileCheck(c)) || c.Words[0].Text == "echo" {
 			continue
 		}
 		for i, word := range c.Words {
