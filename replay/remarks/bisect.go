@@ -196,10 +196,14 @@ func (b *bisector) test(ctx context.Context, made []bool, suspects int) (bisect.
 	}
 
 	b.runs++
-	what := fmt.Sprintf("%d of %d changed, %s, about %s to go", countTrue(made), len(made),
-		count(suspects, "suspect"), count(bits.Len(uint(max(suspects, 1)-1)), "run"))
-	if b.runs <= 2 {
+	what := fmt.Sprintf("%d of %d changed, ", countTrue(made), len(made))
+	switch {
+	case b.runs <= 2:
 		what = [...]string{"GOOD as it is", "BAD as it is"}[b.runs-1]
+	case suspects == 0:
+		what += "only the culprits so far"
+	default:
+		what += count(suspects, "suspect") + ", about " + count(bits.Len(uint(suspects-1)), "run") + " to go"
 	}
 	if outcome == bisect.Bad {
 		fmt.Fprintf(b.call.Stderr, "run %d: %s: bad (%s)\n", b.runs, what, process.ProcessState)

@@ -20,7 +20,7 @@ const (
 func (o Outcome) String() string { return [...]string{"good", "bad", "skipped"}[o] }
 
 // A Test tries the mix in which the flagged changes are made. Suspects is how
-// many changes the search has yet to choose among.
+// many changes the search has yet to choose among, or 0 if it is checking a result.
 type Test func(made []bool, suspects int) (Outcome, error)
 
 // A Finding is the end of a search.
@@ -76,7 +76,7 @@ func Search(requires [][]int, test Test) (*Finding, error) {
 		s.culprits = append(s.culprits, pool[low])
 		made := s.mix(nil)
 		pool = slices.DeleteFunc(pool[:low], func(i int) bool { return made[i] })
-		if s.try(nil, len(pool)) == Bad {
+		if s.try(nil, 0) == Bad {
 			break
 		}
 	}
@@ -136,7 +136,7 @@ func (s *search) dropNeedless() {
 	for i := 0; i < len(s.culprits) && len(s.culprits) > 1; {
 		all := s.culprits
 		s.culprits = slices.Delete(slices.Clone(all), i, i+1)
-		if s.try(nil, len(all)) == Bad {
+		if s.try(nil, 0) == Bad {
 			i = 0
 		} else {
 			s.culprits = all

@@ -178,7 +178,7 @@ func parseDetail(detail string, quoted, whole bool, r *Remark) bool {
 		end += next
 		if _, hasColumn, ok := callsite.ParseFrame(site[:end]); ok {
 			r.Site, r.noColumns = site[:end], !hasColumn
-			return !strings.Contains(detail, inlinedInto) && !hasSecondRemark(r.Site)
+			return !strings.Contains(detail, inlinedInto) && !hasSecondRemark(site)
 		}
 	}
 	// Every LLVM that quotes names also ends the chain with a semicolon, so only
@@ -188,7 +188,7 @@ func parseDetail(detail string, quoted, whole bool, r *Remark) bool {
 	return ok && (!quoted || whole || r.Price.Kind == Unpriced)
 }
 
-// hasSecondRemark finds where a parallel build wrote over the end of a chain.
+// hasSecondRemark finds where a parallel build ran a second remark into a chain or its line.
 func hasSecondRemark(site string) bool {
 	return strings.IndexByte(site, '\'') >= 0 && strings.Contains(site, inlinedInto)
 }
@@ -247,7 +247,7 @@ func cutPrice(text string, price *Price) (rest string, ok bool) {
 }
 
 // parseOtherLine handles a line without inlinedInto: a deferral, a remark that
-// was cut before those words, or chatter.
+// lost those words, or chatter.
 func parseOtherLine(line string, r *Remark) lineKind {
 	if strings.IndexByte(line, ':') < 0 || isSourceLine(line) {
 		return chatter
@@ -264,6 +264,9 @@ func parseOtherLine(line string, r *Remark) lineKind {
 		return decision
 	}
 	line = trimEnd(line)
+	if hasRemarkEnd(line) {
+		return damaged
+	}
 	header, message, ok := strings.Cut(line, ": '")
 	if !ok {
 		return chatter
@@ -281,6 +284,14 @@ func parseOtherLine(line string, r *Remark) lineKind {
 		}
 	}
 	return chatter
+}
+
+// hasRemarkEnd reports whether a line ends as only an inlining remark does.
+func hasRemarkEnd(line string) bool {
+	if strings.HasSuffix(line, "=inline]") {
+		return strings.Contains(line, "(cost=") || strings.Contains(line, atCallsite)
+	}
+	return strings.HasSuffix(line, ";") && strings.Contains(line, atCallsite)
 }
 
 // parseHeader finds the source location in what precedes a message:

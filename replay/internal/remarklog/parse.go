@@ -38,7 +38,9 @@ func (p *piece) add(kind lineKind, remark *Remark, line string) bool {
 // Parse reads a text log or a YAML record. The path is used only in messages.
 // Any error is a [*FormatError].
 func Parse(path, text string) (*Log, error) {
-	text = decode(text)
+	if text = decode(text); !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	if strings.HasPrefix(text, "RMRK") {
 		return nil, &FormatError{Path: path, Line: 1, Text: "RMRK",
 			Cause: "this is a bitstream record: convert it with llvm-remarkutil bitstream2yaml"}

@@ -42,6 +42,7 @@ var dresses = map[string]string{
 	"no line end": optLine,
 	"blanks":      "\n" + optLine + " \t\n  \n",
 	"CRLF":        optLine + "\r\n\r\n",
+	"CR":          "make\r" + optLine + "\rmake\r",
 	"BOM":         "\ufeff" + optLine + "\n",
 	"hotness":     optLine + " (hotness: 300)\n",
 	"lld":         "a.c:7:2: " + message + "\n",
@@ -140,6 +141,8 @@ func TestEveryCutIsAnError(t *testing.T) {
 		}
 	}
 	wantFormatError(t, "remark: a.c:7:2: 'f' inlined into 'g' with (cost=-5, threshold=337) at callsite h:1"+optLine+"\n", 1)
+	wantFormatError(t, optLine+optLine+"\n", 1)
+	wantFormatError(t, optLine[40:]+"\n"+optLine+"\n", 1)
 }
 
 func TestTextWithoutRemarks(t *testing.T) {

@@ -117,12 +117,14 @@ func (d *document) scan(body string) bool {
 			continue
 		}
 		entry, isArg := strings.CutPrefix(line, "  - ")
-		key, value, _ := strings.Cut(entry, ":")
+		key, value, _ := strings.Cut(entry, ": ")
 		value = strings.TrimLeft(value, " ")
 		ok := true
 		switch {
-		case isArg && inArgs:
+		case isArg && inArgs && isPlain(key) && key != "DebugLoc":
 			d.message, ok = appendScalar(d.message, value)
+		case isArg:
+			return false
 		case line == "...":
 			return d.pass != ""
 		case line == "Args:":
@@ -168,7 +170,7 @@ func (d *document) scanLocation(value string) bool {
 	column, columnErr := strconv.ParseUint(columnText, 10, 32)
 	if len(file) > 2 && file[0] == '\'' && strings.IndexByte(file[1:], '\'') == len(file)-2 {
 		file = file[1 : len(file)-1]
-	} else if !isPlain(file) {
+	} else if !isPlain(file) || strings.ContainsAny(file, ",[]{}?") {
 		return false
 	}
 	d.file, d.line, d.column = file, uint32(line), uint32(column)
@@ -177,7 +179,8 @@ func (d *document) scanLocation(value string) bool {
 
 // isPlain reports whether a scalar surely stands for its own text.
 func isPlain(value string) bool {
-	return value != "" && strings.IndexByte(`'"[{&*!|>%@#`, value[0]) < 0 && strings.IndexByte(value, '#') < 0
+	return value != "" && strings.IndexByte(` '"[{&*!|>%@?-`, value[0]) < 0 && value[len(value)-1] != ' ' &&
+		strings.IndexByte(value, '#') < 0 && strings.IndexByte(value, ':') < 0
 }
 
 // appendScalar appends the text of a plain or single-quoted scalar.
