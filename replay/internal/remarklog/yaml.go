@@ -107,7 +107,10 @@ func (d *document) scan(body string) bool {
 	for body != "" {
 		var line string
 		line, body = cutLine(body)
-		if inArgs && strings.HasPrefix(line, "    DebugLoc: ") {
+		if inArgs && strings.HasPrefix(line, "    DebugLoc:        { File: ") {
+			if strings.Count(line, "'")%2 != 0 || strings.IndexByte(line, '"') >= 0 {
+				return false
+			}
 			for strings.HasSuffix(line, ",") {
 				line, body = cutLine(body)
 			}
