@@ -67,7 +67,7 @@ var (
 		ir.AttrSanitizeHWAddress, ir.AttrSanitizeMemTag, ir.AttrSanitizeNumericalStability, ir.AttrSanitizeRealtime,
 		ir.AttrSanitizeRealtimeBlocking, ir.AttrSafeStack, ir.AttrShadowCallStack, ir.AttrNoProfile,
 	}
-	mustMatchKeys = []string{"sign-return-address", "sign-return-address-key", "branch-protection-pauth-lr"}
+	mustMatchKeys = []string{"use-sample-profile", "sign-return-address", "sign-return-address-key", "branch-protection-pauth-lr"}
 )
 
 // agree reports whether the attributes of a caller and a callee can share a function.
@@ -82,7 +82,6 @@ func (m *Model) agree(caller, callee *ir.AttrSet) bool {
 	}
 	agree = keepsOffBuiltins(caller, callee) && (m.AllowFewerBuiltins || keepsOffBuiltins(callee, caller)) &&
 		(caller.Has(ir.AttrStrictFP) || !callee.Has(ir.AttrStrictFP)) &&
-		(caller.Value("use-sample-profile") == "true") == (callee.Value("use-sample-profile") == "true") &&
 		denormalsAgree(caller, callee, "denormal-fp-math") && denormalsAgree(caller, callee, "denormal-fp-math-f32")
 	for _, kind := range mustMatch {
 		agree = agree && caller.Has(kind) == callee.Has(kind)

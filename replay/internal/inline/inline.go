@@ -13,7 +13,6 @@ import (
 	"github.com/relit-project/relit/replay/internal/freq"
 	"github.com/relit-project/relit/replay/internal/ir"
 	"github.com/relit-project/relit/replay/internal/remark"
-	"github.com/relit-project/relit/replay/internal/summary"
 )
 
 // Options are the choices that flags make.
@@ -38,8 +37,8 @@ func DefaultOptions() Options {
 type Request struct {
 	// UpdateProfile moves the call's share of the callee's counts into the copy.
 	UpdateProfile bool
-	// Heat gives that share. It may be nil.
-	Heat *summary.Heat
+	// Counts gives that share. With none, the share is nothing.
+	Counts func(call *ir.Value, caller *freq.Frequencies) (count uint64, ok bool)
 	// The caller's frequencies, if given, are patched to cover the new blocks.
 	CallerFrequencies, CalleeFrequencies *freq.Frequencies
 	// UseCallEffects lets what a call may access narrow its alias scopes.

@@ -35,7 +35,10 @@ func (in *Inliner) moveCounts() {
 	if entries == 0 {
 		return
 	}
-	moved, _ := in.Heat.CallCount(in.call, in.CallerFrequencies)
+	var moved uint64
+	if in.Counts != nil {
+		moved, _ = in.Counts(in.call, in.CallerFrequencies)
+	}
 	moved = min(moved, entries)
 	for original, copied := range in.survivors() {
 		if original.Op == copied.Op {

@@ -16,7 +16,8 @@ func (p *Pass) InlineAlways(ctx context.Context, omitLifetimes bool) error {
 	if err := p.RequireHeat(); err != nil {
 		return err
 	}
-	request := inline.Request{UpdateProfile: true, Heat: p.Heat, UseCallEffects: !p.NoAliasAnalysis, OmitLifetimes: omitLifetimes}
+	request := p.request()
+	request.OmitLifetimes = omitLifetimes
 	var dead, deadInComdats []*ir.Function
 	for _, f := range p.Module.Functions {
 		calls := alwaysInlineCalls(f)

@@ -167,8 +167,9 @@ func (p *Pass) consider(c candidate) {
 	if !found {
 		multiplier = 1
 	}
-	newCalls, refusal := p.Inliner.Inline(call, inline.Request{UpdateProfile: true, Heat: p.Heat, UseCallEffects: !p.NoAliasAnalysis,
-		CallerFrequencies: p.Frequencies(caller), CalleeFrequencies: p.Frequencies(callee)})
+	request := p.request()
+	request.CallerFrequencies, request.CalleeFrequencies = p.Frequencies(caller), p.Frequencies(callee)
+	newCalls, refusal := p.Inliner.Inline(call, request)
 	if refusal != "" {
 		p.reportFailure(call, advice, refusal)
 		return
@@ -184,6 +185,14 @@ func (p *Pass) consider(c candidate) {
 		}
 	}
 	p.reportInlined(at, callee, advice)
+}
+
+func (p *Pass) request() inline.Request {
+	request := inline.Request{UpdateProfile: true, UseCallEffects: !p.NoAliasAnalysis}
+	if p.HeatRequired {
+		request.Counts = p.Heat.CallCount
+	}
+	return request
 }
 
 func (p *Pass) queueExposed(calls []*ir.Value, through *history, multiplier int) {
