@@ -6,70 +6,74 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/relit-project/relit/checker/internal/archive"
+	"github.com/relit-project/relit/filecheck"
 	"github.com/relit-project/relit/tool"
 )
 
-// valueFlags lists, for each watched program, the options whose value may be the next argument.
-var valueFlags = map[string][]string{
-	"FileCheck": {"check-prefix", "check-prefixes", "comment-prefixes", "input-file", "implicit-check-not",
-		"dump-input", "dump-input-context", "dump-input-filter"},
-	"diff":       {"I", "U", "C", "x", "label"},
-	"cmp":        {"i", "n"},
-	"split-file": {},
-}
-
 // Watches reports whether [Recorder.Observe] has any use for a run of the named program.
 func (r *Recorder) Watches(program string, inProcess bool) bool {
-	_, known := valueFlags[program]
-	// FileCheck holds all its input anyway. Another program may be streaming gigabytes.
-	return known && (inProcess || program == "FileCheck" || r.All || r.KeepGoing || r.Overlay != nil)
+	switch program {
+	case "diff", "cmp", "split-file":
+		// An external one may be streaming gigabytes. FileCheck holds its input anyway.
+		return inProcess || r.All || r.KeepGoing || r.Overlay != nil
+	}
+	return program == "FileCheck"
 }
 
-// Operands splits the arguments of a watched program into the positions of its
-// file operands, and the value of FileCheck's --input-file.
-func Operands(program string, args []string) (operands []int, inputFile string) {
-	for i := 0; i < len(args); i++ {
-		if len(args[i]) < 2 || args[i][0] != '-' {
-			operands = append(operands, i)
-			continue
+// Files returns the files that a call of a watched program names. For FileCheck
+// they are the input and then the checks. "-" is standard input.
+func Files(program string, call *tool.Call) []string {
+	if program == "FileCheck" {
+		silent := *call
+		silent.Stdout, silent.Stderr = io.Discard, io.Discard
+		if command, _ := filecheck.ParseCommand(&silent); command != nil {
+			return []string{command.InputFile, command.CheckFile}
 		}
-		name, value, joined := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
-		if !joined && slices.Contains(valueFlags[program], name) && i+1 < len(args) {
+		return nil
+	}
+	var files []string
+	for i := 0; i < len(call.Args); i++ {
+		if arg := call.Args[i]; len(arg) < 2 || arg[0] != '-' {
+			files = append(files, arg)
+		} else if slices.Contains(valueFlags[program], arg) {
 			i++
-			value = args[i]
-		}
-		if name == "input-file" {
-			inputFile = value
 		}
 	}
-	return operands, inputFile
+	return files
 }
+
+// valueFlags lists the options whose value is the next argument.
+var valueFlags = map[string][]string{"diff": {"-I", "-U", "-C", "-x", "--label"}, "cmp": {"-i", "-n"}}
 
 // Observe has run carry out a call of a watched program, and records what it
 // compared or unpacked. It returns the status that the test should see.
 func (r *Recorder) Observe(site Site, program string, call *tool.Call, run func(*tool.Call) int) int {
-	operands, inputFile := Operands(program, call.Args)
 	watched := *call
 	var stdin lockedBuffer
 	if call.Stdin != nil {
 		watched.Stdin = io.TeeReader(call.Stdin, &stdin)
 	}
-	files := make([]string, len(operands))
-	for n, i := range operands {
-		files[n] = call.Args[i]
-		if standIn, ok := r.Overlay[filepath.Clean(call.Path(files[n]))]; ok {
+	for i := 0; i < len(call.Args) && r.Overlay != nil; i++ {
+		if standIn, ok := r.Overlay[filepath.Clean(call.Path(call.Args[i]))]; ok {
 			watched.Args = slices.Clone(watched.Args)
 			watched.Args[i] = standIn
 		}
 	}
 	status := run(&watched)
+	c := &Comparison{Site: site, Kind: Kind(program), Args: call.Args, Dir: call.Dir, Env: call.Env, Status: status}
+	if program != "split-file" && !r.All && !c.Stale() {
+		return status
+	}
+	files := Files(program, call)
+	if len(files) != 2 {
+		return status
+	}
 
 	read := func(name string) ([]byte, bool) {
-		if name == "" || name == "-" || name == "/dev/stdin" {
+		if name == "-" || name == "/dev/stdin" {
 			return stdin.bytes(), true
 		}
 		// Reading a named pipe or a device again could block for ever.
@@ -79,20 +83,11 @@ func (r *Recorder) Observe(site Site, program string, call *tool.Call, run func(
 		data, err := r.ReadFile(call.Path(name))
 		return data, err == nil
 	}
-	c := &Comparison{Site: site, Kind: Kind(program), Args: call.Args, Dir: call.Dir, Env: call.Env, Status: status}
-	switch {
-	case program == "split-file":
-		if status == 0 && len(files) == 2 {
-			data, _ := read(files[0])
+	if program == "split-file" {
+		if data, ok := read(files[0]); ok && status == 0 {
 			sections, _ := archive.SplitFile(data, slices.ContainsFunc(call.Args, isLeadingLines))
 			r.Unpacked(SplitFileSection, call.Path(files[0]), data, sections, call.Path(files[1]))
 		}
-		return status
-	case !r.All && !c.Stale():
-		return status
-	case c.Kind == FileCheck && len(files) == 1:
-		files = []string{inputFile, files[0]}
-	case c.Kind == FileCheck || len(files) != 2:
 		return status
 	}
 	actual, okActual := read(files[0])
