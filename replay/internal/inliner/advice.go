@@ -140,7 +140,7 @@ func (p *Pass) reportInlined(at remark.Place, callee *ir.Function, a advice) {
 		Text("'").Text(": always inline attribute").Callsite(at.Loc).Emit()
 }
 
-// observe tells replay of an inline that it was not asked about.
+// observe tells replay of an attempt to inline that it was not asked about.
 func (p *Pass) observe(at remark.Place, callee *ir.Function) {
 	if p.Replay != nil {
 		p.frames = remark.AppendFrames(p.frames[:0], at.Loc)

@@ -60,6 +60,7 @@ func (p *Pass) inlineAlways(call *ir.Value, callee *ir.Function, request inline.
 	at, caller := remark.At(call), call.Func()
 	p.Remarks.Enter(caller)
 	if _, refusal := p.Inliner.Inline(call, request); refusal != "" {
+		p.observe(at, callee)
 		p.reportRefusal(passName, call, "' is not inlined into '", refusal)
 		return
 	}

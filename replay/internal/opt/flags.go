@@ -28,15 +28,16 @@ type settings struct {
 	noOutput, noVerify, verifyEach bool
 	recordFile, recordFormat       string
 
-	parser      irparse.Options
-	target      target.Options
-	heat        summary.Options
-	frequencies freq.Options
-	remarks     remark.Options
-	costs       cost.Options
-	inlining    inline.Options
-	inliner     inliner.Options
-	cgsccReplay replayer.Settings
+	parser       irparse.Options
+	target       target.Options
+	heat         summary.Options
+	frequencies  freq.Options
+	remarks      remark.Options
+	costs        cost.Options
+	inlining     inline.Options
+	inliner      inliner.Options
+	cgsccReplay  replayer.Settings
+	replayReport string
 }
 
 const epilogue = `
@@ -58,6 +59,7 @@ func parseFlags(call *tool.Call, params heuristic.Params) (*settings, int) {
 	s.defineInlinerFlags(set)
 	s.target.Register(set)
 	defineReplayFlags(set, "cgscc-inline-replay", "the inline pass", &s.cgsccReplay)
+	s.defineReplayExtensions(set)
 	finishers := []func(){defineCostFlags(set, &s.costs), s.heat.Register(set)}
 	if status, ok := set.Parse(call); !ok {
 		return nil, status
@@ -190,6 +192,7 @@ func defineCostFlags(set *llvmflag.Set, o *cost.Options) (finish func()) {
 
 // defineReplayFlags defines one family of replay flags.
 func defineReplayFlags(set *llvmflag.Set, name, user string, s *replayer.Settings) {
+	s.Flag = name
 	set.String(&s.File, name, "Make "+user+" repeat the inlining in these remarks").ValueName("filename")
 	llvmflag.Enum(set, &s.Scope, name+"-scope", "Which callers replay decides for", choices(replayer.Scopes))
 	llvmflag.Enum(set, &s.Fallback, name+"-fallback", "What decides a call that has no remark", choices(replayer.Fallbacks))

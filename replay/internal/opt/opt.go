@@ -70,7 +70,13 @@ func (r *run) execute(advisor heuristic.Advisor) (err error) {
 		fmt.Fprintln(r.stderr, "WARNING: The -o (output filename) option is ignored when\nthe --disable-output option is used.")
 	}
 	r.inliner = inliner.Pass{Engine: r.Engine, Options: s.inliner, Advisor: advisor}
-	if err := pipeline(r, r.Module); err != nil || s.noOutput {
+	if err := r.startReplay(); err != nil {
+		return err
+	}
+	if err := pipeline(r, r.Module); err != nil {
+		return err
+	}
+	if err := r.finishReplay(); err != nil || s.noOutput {
 		return err
 	}
 	if !s.noVerify && s.passes != "" {

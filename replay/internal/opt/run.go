@@ -22,23 +22,10 @@ type run struct {
 	stderr   *bufio.Writer
 
 	inliner inliner.Pass
+	// replays holds the advisor of each replay flag that a pass has used.
+	replays []*replayer.Advisor
 	// graph is nil until a pass needs it, and again after a pass that does not keep it true.
 	graph *callgraph.Graph
-}
-
-// loadReplay reads the file of -cgscc-inline-replay when the inliner first runs.
-func (r *run) loadReplay() (err error) {
-	if r.inliner.Replay == nil && r.settings.cgsccReplay.File != "" {
-		r.inliner.Replay, err = r.openReplay(r.settings.cgsccReplay)
-	}
-	return err
-}
-
-func (r *run) openReplay(settings replayer.Settings) (*replayer.Advisor, error) {
-	return replayer.Load(r.call, settings, func(name string) bool {
-		f := r.Module.Function(name)
-		return f != nil && !f.IsDeclaration()
-	})
 }
 
 func (r *run) forgetAll() {

@@ -21,6 +21,7 @@ const (
 const (
 	inlinedInto = " inlined into "
 	atCallsite  = " at callsite "
+	profileMark = " to match profiling context"
 )
 
 // negations are the words that can stand before inlinedInto, longest first.
@@ -164,7 +165,7 @@ func trimEnd(text string) string {
 // parseDetail reads what follows the caller: price, reason and call site.
 func parseDetail(detail string, quoted, whole bool, r *Remark) bool {
 	detail, site, hasSite := strings.Cut(detail, atCallsite)
-	detail, r.FromProfile = strings.CutPrefix(detail, " to match profiling context")
+	detail, r.FromProfile = strings.CutPrefix(detail, profileMark)
 	understood := parseGrounds(detail, r)
 	if !hasSite {
 		explained := r.Price.Kind != Unpriced || strings.HasPrefix(detail, ": ")

@@ -65,7 +65,7 @@ func (l *Log) Close() {
 }
 
 // ReadForReplay is like [Read], but a file that LLVM accepts is read just as
-// LLVM reads it. Its remarks then hold only names, site and verdict.
+// LLVM reads it. Its remarks then hold no location, price or reason.
 func ReadForReplay(call *tool.Call, name string) (*Log, error) {
 	return read(call, name, func(path, text string) (*Log, error) {
 		if remarks, ok := parseStrict(text); ok {

@@ -23,7 +23,7 @@ func ParseStrictLine(line string) (r Remark, ok bool) {
 		r.Caller = tail[:i]
 	}
 	r.Site, _, _ = strings.Cut(site, ";")
-	r.Inlined = !negative
+	r.Inlined, r.FromProfile = !negative, strings.Contains(tail[len(r.Caller):], profileMark)
 	return r, r.Callee != "" && r.Caller != "" && r.Site != ""
 }
 
@@ -38,7 +38,7 @@ func StrictLine(r *Remark) string {
 	}
 	origin := "'"
 	if r.FromProfile {
-		origin = "' to match profiling context"
+		origin = "'" + profileMark
 	}
 	return "remark: " + place + ": '" + r.Callee + verb + r.Caller + origin + atCallsite + r.Site + ";"
 }

@@ -34,13 +34,13 @@ func (a *Advisor) adviseInOrder(call Call) Advice {
 	return a.advance()
 }
 
-// Observe tells the advisor of an inline that was made without asking it, as the
-// always-inliner's are. Such an inline has its remark in the log too.
+// Observe tells the advisor of an attempt to inline that was made without asking
+// it, as the always-inliner's are. Such an attempt has its remark in the log too.
 func (a *Advisor) Observe(call Call) {
 	if !a.settings.Exact || a.exact.err != nil {
 		return
 	}
-	if expected := a.expected(); expected != nil && expected.Inlined && a.fits(expected, call) {
+	if expected := a.expected(); expected != nil && a.fits(expected, call) {
 		a.advance()
 	}
 }

@@ -40,6 +40,8 @@ func (f Fallback) String() string { return [...]string{"Original", "AlwaysInline
 
 // Settings holds one family of replay flags. The zero values are LLVM's defaults.
 type Settings struct {
+	// Flag is the name of the flag that gives File, without a dash, for messages.
+	Flag string
 	// File is a log, a folder of logs, or "-" for standard input.
 	File     string
 	Scope    Scope

@@ -8,11 +8,9 @@ import (
 	"github.com/relit-project/relit/tool"
 )
 
-const flag = "cgscc-inline-replay"
-
 func load(t *testing.T, settings Settings, log string) *Advisor {
 	t.Helper()
-	settings.File = "-"
+	settings.Flag, settings.File = "cgscc-inline-replay", "-"
 	advisor, err := Load(&tool.Call{Stdin: strings.NewReader(log)}, settings, func(name string) bool { return name != "absent" })
 	if err != nil {
 		t.Fatal(err)
@@ -50,7 +48,7 @@ r: 'no' will not be inlined into 'main' at callsite main:2:3;
 					t.Errorf("%s, %s: %+v got %+v, want %+v", scope, fallback, test.call, got, test.want)
 				}
 			}
-			if warning := advisor.Warning(flag); warning != "" {
+			if warning := advisor.Warning(); warning != "" {
 				t.Errorf("every remark was used, but: %s", warning)
 			}
 		}
@@ -70,7 +68,7 @@ func TestWarningNamesTheCause(t *testing.T) {
 	} {
 		advisor := load(t, Settings{}, "r: 'f' inlined into 'main' at callsite "+test.site+";\nr: 'f' inlined into 'absent' at callsite absent:1:1;\n")
 		advisor.Advise(test.call)
-		if got := advisor.Warning(flag); !strings.Contains(got, "1 of 1 remarks") || !strings.Contains(got, test.want) {
+		if got := advisor.Warning(); !strings.Contains(got, "1 of 1 remarks") || !strings.Contains(got, test.want) {
 			t.Errorf("%s: got %q, want %q", test.site, got, test.want)
 		}
 	}

@@ -29,8 +29,8 @@ const (
 
 const causeUnreached = "the inliner never came to such a call: it is gone, or lies in a function that was not inlined first"
 
-// fateOf judges remark i. The flag is the replay flag's name, without a dash.
-func (a *Advisor) fateOf(i int, flag string) fate {
+// fateOf judges remark i.
+func (a *Advisor) fateOf(i int) fate {
 	r := &a.log.Remarks[i]
 	winner := i
 	if last, ok := a.byKey[r.Callee+r.Site]; ok && r.Site != "" {
@@ -43,7 +43,7 @@ func (a *Advisor) fateOf(i int, flag string) fate {
 		return fate{status: applied}
 	case !a.local[i]:
 		return fate{elsewhere, "the caller is not defined in this module"}
-	case r.FromProfile && (a.settings.Exact || !strings.HasPrefix(flag, "sample") && len(a.unmatched[pair{r.Caller, r.Callee}]) == 0):
+	case r.FromProfile && !strings.HasPrefix(a.settings.Flag, "sample-profile") && len(a.unmatched[pair{r.Caller, r.Callee}]) == 0:
 		return fate{ignored, "the sample-profile loader made this decision"}
 	case a.settings.Exact:
 		return fate{unused, "the input stopped fitting the log"}
@@ -52,12 +52,12 @@ func (a *Advisor) fateOf(i int, flag string) fate {
 	case r.Site == "":
 		return fate{unused, "the remark names no call site: the recorded build had no debug information for it"}
 	}
-	return fate{unused, a.likelyCause(r, flag)}
+	return fate{unused, a.likelyCause(r)}
 }
 
 // likelyCause compares an unused remark with the calls between the same two
 // functions that found no remark.
-func (a *Advisor) likelyCause(r *remarklog.Remark, flag string) string {
+func (a *Advisor) likelyCause(r *remarklog.Remark) string {
 	sites := a.unmatched[pair{r.Caller, r.Callee}]
 	// A function with thousands of calls to one callee must not take square time.
 	const mostCompared = 64
@@ -68,7 +68,7 @@ func (a *Advisor) likelyCause(r *remarklog.Remark, flag string) string {
 	for _, format := range []callsite.Format{callsite.LineColumnDiscriminator, callsite.LineColumn, callsite.LineDiscriminator, callsite.Line} {
 		for _, site := range sites {
 			if converted, _ := format.Convert(site); converted == r.Site {
-				return fmt.Sprintf("the file is in another format: try -%s-format=%s", flag, format)
+				return fmt.Sprintf("the file is in another format: try -%s-format=%s", a.settings.Flag, format)
 			}
 		}
 	}
@@ -89,9 +89,8 @@ func functionsOf(site string) (names []string) {
 }
 
 // Warning returns one line, to follow "warning: ", if remarks for functions of
-// this module went unused, and otherwise "". The flag is the replay flag's name,
-// such as "cgscc-inline-replay".
-func (a *Advisor) Warning(flag string) string {
+// this module went unused, and otherwise "".
+func (a *Advisor) Warning() string {
 	var relevant, missed int
 	var commonest string
 	count, example := map[string]int{}, map[string]*remarklog.Remark{}
@@ -100,7 +99,7 @@ func (a *Advisor) Warning(flag string) string {
 			relevant++
 			continue
 		}
-		switch f := a.fateOf(i, flag); f.status {
+		switch f := a.fateOf(i); f.status {
 		case applied:
 			relevant++
 		case unused:
@@ -120,17 +119,17 @@ func (a *Advisor) Warning(flag string) string {
 	}
 	r := example[commonest]
 	return fmt.Sprintf("-%s: %d of %d remarks for this module went unused, such as %s (%s); likely cause: %s",
-		flag, missed, relevant, a.log.Place(r), describe(r), commonest)
+		a.settings.Flag, missed, relevant, a.log.Place(r), describe(r), commonest)
 }
 
 // ReportHeader is the first line of a report.
 const ReportHeader = "remark\tfate\tverdict\tcaller\tcallee\tsite\tdetail\n"
 
 // AppendReport appends a tab-separated line for each remark, in the log's order,
-// that says what became of it. The flag is as for [Advisor.Warning].
-func (a *Advisor) AppendReport(dst []byte, flag string) []byte {
+// that says what became of it.
+func (a *Advisor) AppendReport(dst []byte) []byte {
 	for i := range a.log.Remarks {
-		r, f := &a.log.Remarks[i], a.fateOf(i, flag)
+		r, f := &a.log.Remarks[i], a.fateOf(i)
 		dst = fmt.Appendf(dst, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", a.log.Place(r), f.status, r.Verdict(),
 			r.Caller, r.Callee, cmp.Or(r.Site, r.Location(), "-"), cmp.Or(f.detail, "-"))
 	}
