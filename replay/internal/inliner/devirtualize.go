@@ -4,6 +4,7 @@ import (
 	"github.com/relit-project/relit/replay/internal/facts"
 	"github.com/relit-project/relit/replay/internal/fold"
 	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/promote"
 )
 
 // devirtualize makes a virtual call direct if its object is on the stack and was
@@ -38,10 +39,8 @@ func devirtualize(layout *ir.Layout, call *ir.Value) {
 	if entry = entry.StripPointerCasts(); entry.Op == ir.OpAlias {
 		entry = entry.Operand(0)
 	}
-	if f := entry.AsFunction(); f != nil && f.Signature == call.Call().FuncType {
-		call.SetOperand(len(call.Ops)-1, entry)
-		call.Attach(ir.MDProf, nil)
-		call.Attach(ir.MDCallees, nil)
+	if f := entry.AsFunction(); f != nil && promote.IsLegal(call, f) {
+		promote.Outright(call, f)
 	}
 }
 

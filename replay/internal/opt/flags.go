@@ -17,6 +17,7 @@ import (
 	"github.com/relit-project/relit/replay/internal/irparse"
 	"github.com/relit-project/relit/replay/internal/remark"
 	"github.com/relit-project/relit/replay/internal/replayer"
+	"github.com/relit-project/relit/replay/internal/sampleloader"
 	"github.com/relit-project/relit/replay/internal/summary"
 	"github.com/relit-project/relit/replay/internal/target"
 	"github.com/relit-project/relit/tool"
@@ -38,6 +39,9 @@ type settings struct {
 	inliner      inliner.Options
 	cgsccReplay  replayer.Settings
 	replayReport string
+
+	sample       sampleloader.Options
+	sampleReplay replayer.Settings
 }
 
 const epilogue = `
@@ -51,7 +55,7 @@ Example:
 func parseFlags(call *tool.Call, params heuristic.Params) (*settings, int) {
 	s := &settings{input: "-", target: target.DefaultOptions(), heat: summary.DefaultOptions(), recordFormat: "yaml",
 		costs: cost.Options{Params: params, AllowFewerBuiltins: true}, inlining: inline.DefaultOptions(), inliner: inliner.DefaultOptions()}
-	set := llvmflag.NewSet(160)
+	set := llvmflag.NewSet(200)
 	set.Usage, set.Epilogue, set.Version = "[options] <input .ll file>", epilogue, "relit opt, which follows LLVM version 22"
 	set.MaxPositionals, set.ListEnumValues = 1, true
 	s.defineDriverFlags(set)
@@ -60,7 +64,7 @@ func parseFlags(call *tool.Call, params heuristic.Params) (*settings, int) {
 	s.target.Register(set)
 	defineReplayFlags(set, "cgscc-inline-replay", "the inline pass", &s.cgsccReplay)
 	s.defineReplayExtensions(set)
-	finishers := []func(){defineCostFlags(set, &s.costs), s.heat.Register(set)}
+	finishers := []func(){defineCostFlags(set, &s.costs), s.heat.Register(set), s.defineSampleFlags(set)}
 	if status, ok := set.Parse(call); !ok {
 		return nil, status
 	}
@@ -85,7 +89,6 @@ func (s *settings) defineDriverFlags(set *llvmflag.Set) {
 	set.Bool(&ignored, "verify-analysis-invalidation", "Has no effect").Hidden()
 	set.String(&s.parser.Triple, "mtriple", "Replace the module's target triple")
 	set.String(&s.parser.DataLayout, "data-layout", "Replace the module's data layout").Hidden()
-	set.Bool(&s.frequencies.Iterative, "use-iterative-bfi-inference", "Refine the block frequencies of irreducible loops").Hidden()
 	set.Func(s.setAliasAnalyses, "aa-pipeline", "The alias analyses to use: default, or a list").Hidden()
 }
 

@@ -113,6 +113,8 @@ func ownModulePass(e element) (modulePass, error) {
 		return inlinerWrapper(true), nil
 	case "inliner-wrapper-no-mandatory-first":
 		return inlinerWrapper(false), nil
+	case "sample-profile":
+		return loadSamples, nil
 	case "verify":
 		return func(r *run, _ *ir.Module) error { return r.verify("broken module found") }, nil
 	case "require<profile-summary>":

@@ -24,6 +24,8 @@ type run struct {
 	inliner inliner.Pass
 	// replays holds the advisor of each replay flag that a pass has used.
 	replays []*replayer.Advisor
+	// sampleReplay is nil until the sample loader first runs with a replay file.
+	sampleReplay *replayer.Advisor
 	// graph is nil until a pass needs it, and again after a pass that does not keep it true.
 	graph *callgraph.Graph
 }

@@ -81,6 +81,11 @@ func (e *Emitter) filter(pass string) *passFilter {
 // Prints reports whether a pass's remarks of a kind are printed as text.
 func (e *Emitter) Prints(kind Kind, pass string) bool { return e.filter(pass).printed[kind] }
 
+// Wants reports whether they are printed or recorded.
+func (e *Emitter) Wants(kind Kind, pass string) bool {
+	return e.Prints(kind, pass) || e.filter(pass).recorded
+}
+
 // Enter tells the emitter that a pass is about to change a function, so that it
 // takes hotness from the function as it is now.
 func (e *Emitter) Enter(f *ir.Function) {

@@ -75,6 +75,9 @@ type Advice struct {
 	Reason  string
 }
 
+// FallbackReason is the reason for an inline that only the AlwaysInline fallback asks for.
+const FallbackReason = "AlwaysInline Fallback"
+
 var previouslyInlined = Advice{Inline, "previously inlined"}
 
 // An Advisor answers from one log. It records what it was asked, so it serves
@@ -165,7 +168,7 @@ func (a *Advisor) Advise(call Call) Advice {
 	}
 	switch a.settings.Fallback {
 	case AlwaysInline:
-		return Advice{Inline, "AlwaysInline Fallback"}
+		return Advice{Inline, FallbackReason}
 	case NeverInline:
 		return Advice{Verdict: DoNotInline}
 	}

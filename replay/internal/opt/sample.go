@@ -1,0 +1,29 @@
+package opt
+
+import (
+	"github.com/relit-project/relit/internal/llvmflag"
+	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/sampleloader"
+)
+
+// defineSampleFlags returns a function to call once the flags are parsed.
+func (s *settings) defineSampleFlags(set *llvmflag.Set) (finish func()) {
+	s.sample = sampleloader.DefaultOptions()
+	finishLoader := s.sample.Register(set)
+	defineReplayFlags(set, "sample-profile-inline-replay", "the sample-profile pass", &s.sampleReplay)
+	return func() {
+		finishLoader()
+		s.frequencies.Iterative = s.sample.IterativeFrequencies.Value
+	}
+}
+
+// loadSamples is the sample-profile pass.
+func loadSamples(r *run, _ *ir.Module) (err error) {
+	defer r.forgetAll()
+	if r.sampleReplay == nil && r.settings.sampleReplay.File != "" {
+		if r.sampleReplay, err = r.openReplay(r.settings.sampleReplay); err != nil {
+			return err
+		}
+	}
+	return sampleloader.Run(r.ctx, r.call, r.Engine, r.settings.sample, r.sampleReplay)
+}

@@ -1,0 +1,195 @@
+package sampleloader
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/relit-project/relit/replay/internal/sampleprof"
+)
+
+// A contextNode is a place in the tree of a context-sensitive profile: one function, as
+// called through the chain of its ancestors.
+type contextNode struct {
+	name     sampleprof.Name
+	guid     uint64
+	site     sampleprof.Location // of the call in the parent
+	parent   *contextNode        // nil for a function's base context
+	children []*contextNode      // by key
+	owned    *contextSamples     // nil if only deeper contexts have samples
+}
+
+// contextSamples follows one context's samples as they move through the tree.
+type contextSamples struct {
+	*sampleprof.Samples
+	context *contextNode
+	spent   bool // inlined, or merged into other samples
+}
+
+// contextKey orders siblings as LLVM does, which decides ties and merges.
+func contextKey(guid uint64, site sampleprof.Location) uint64 {
+	return guid + 33*(uint64(site.Discriminator)<<32|uint64(site.Offset))
+}
+
+func (c *contextNode) key() uint64 { return contextKey(c.guid, c.site) }
+
+func (c *contextNode) samples() *sampleprof.Samples {
+	if c == nil || c.owned == nil {
+		return nil
+	}
+	return c.owned.Samples
+}
+
+func (c *contextNode) search(key uint64) (int, bool) {
+	return slices.BinarySearchFunc(c.children, key, func(child *contextNode, key uint64) int {
+		return cmp.Compare(child.key(), key)
+	})
+}
+
+// child returns the context of a call from c, or nil. For an unknown callee, whose
+// GUID is zero, it returns the one with the most samples.
+func (c *contextNode) child(site sampleprof.Location, guid uint64) *contextNode {
+	if guid != 0 {
+		if i, ok := c.search(contextKey(guid, site)); ok {
+			return c.children[i]
+		}
+		return nil
+	}
+	var hottest *contextNode
+	var most uint64
+	for _, child := range c.children {
+		if s := child.samples(); child.site == site && s != nil && s.Total > most {
+			hottest, most = child, s.Total
+		}
+	}
+	return hottest
+}
+
+func (c *contextNode) adopt(child *contextNode) {
+	i, _ := c.search(child.key())
+	c.children, child.parent = slices.Insert(c.children, i, child), c
+}
+
+// contextTree tracks which contexts were inlined. When a function's turn comes, its
+// other contexts move to the top of the tree and merge into its base context.
+type contextTree struct {
+	bases      map[uint64]*contextNode      // by GUID
+	byFunction map[uint64][]*contextSamples // shallowest first
+	bySamples  map[*sampleprof.Samples]*contextSamples
+}
+
+// newContextTree builds the tree. With fillGaps, a context that has no samples of its
+// own gets empty ones, so that it can be inlined on the way to deeper contexts.
+func newContextTree(contexts []sampleprof.Context, guidOf func(sampleprof.Name) uint64, fillGaps bool) *contextTree {
+	t := &contextTree{
+		bases:      map[uint64]*contextNode{},
+		byFunction: map[uint64][]*contextSamples{},
+		bySamples:  make(map[*sampleprof.Samples]*contextSamples, len(contexts)),
+	}
+	for _, profiled := range contexts {
+		name := profiled.Frames[0].Function
+		guid := guidOf(name)
+		c := t.bases[guid]
+		if c == nil {
+			c = &contextNode{name: name, guid: guid}
+			t.bases[guid] = c
+		}
+		for i, frame := range profiled.Frames[1:] {
+			parent, site, guid := c, profiled.Frames[i].Site, guidOf(frame.Function)
+			if at, ok := parent.search(contextKey(guid, site)); ok {
+				c = parent.children[at]
+			} else {
+				c = &contextNode{name: frame.Function, guid: guid, site: site}
+				parent.adopt(c)
+			}
+		}
+		c.owned = &contextSamples{Samples: profiled.Samples, context: c}
+	}
+	for _, c := range t.breadthFirst() {
+		if c.owned == nil && fillGaps {
+			c.owned = &contextSamples{Samples: &sampleprof.Samples{Name: c.name}, context: c}
+		}
+		if c.owned != nil {
+			t.byFunction[c.guid] = append(t.byFunction[c.guid], c.owned)
+			t.bySamples[c.owned.Samples] = c.owned
+		}
+	}
+	return t
+}
+
+func (t *contextTree) breadthFirst() []*contextNode {
+	all := slices.SortedFunc(maps.Values(t.bases), func(a, b *contextNode) int { return cmp.Compare(a.guid, b.guid) })
+	for i := 0; i < len(all); i++ {
+		all = append(all, all[i].children...)
+	}
+	return all
+}
+
+func (t *contextTree) markInlined(s *sampleprof.Samples) {
+	if owned := t.bySamples[s]; owned != nil {
+		owned.spent = true
+	}
+}
+
+// gatherBase merges the contexts of a function that were not inlined, and returns the
+// result, or nil.
+func (t *contextTree) gatherBase(guid uint64) *sampleprof.Samples {
+	for _, owned := range t.byFunction[guid] {
+		from := owned.context
+		if owned.spent || from.parent == nil {
+			continue
+		}
+		parent, key := from.parent, from.key()
+		base := t.bases[guid]
+		if base != nil {
+			mergeContexts(from, base)
+		}
+		if i, ok := parent.search(key); ok {
+			parent.children = slices.Delete(parent.children, i, i+1)
+		}
+		if base == nil {
+			from.parent, from.site, t.bases[guid] = nil, sampleprof.Location{}, from
+			from.markSynthetic()
+		}
+	}
+	return t.bases[guid].samples()
+}
+
+func (c *contextNode) markSynthetic() {
+	if c.owned != nil {
+		c.owned.Synthetic = true
+	}
+	for _, child := range c.children {
+		child.markSynthetic()
+	}
+}
+
+// mergeContexts empties from and all below it into to.
+func mergeContexts(from, to *contextNode) {
+	switch {
+	case from == to:
+		return
+	case from.owned == nil:
+	case to.owned == nil:
+		to.owned, from.owned.context = from.owned, to
+		to.owned.Synthetic = true
+	default:
+		to.owned.Merge(from.owned.Samples)
+		to.owned.Attributes |= from.owned.Attributes & sampleprof.ShouldBeInlined
+		to.owned.Synthetic, from.owned.spent = true, true
+	}
+	for i := 0; i < len(from.children); i++ {
+		child := from.children[i]
+		if twin := to.child(child.site, child.guid); twin != nil {
+			mergeContexts(child, twin)
+		} else {
+			to.adopt(child)
+			child.markSynthetic()
+		}
+		// In a recursive chain, from is itself the twin and may have gained children.
+		for i < len(from.children) && from.children[i] != child {
+			i++
+		}
+	}
+	from.children = nil
+}
