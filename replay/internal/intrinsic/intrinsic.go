@@ -1,6 +1,6 @@
-// Package intrinsic knows the signatures and attributes of the target-independent
-// intrinsics that the engines reason about. An intrinsic is named by its base, as
-// in [ir.Function.Intrinsic]. Others keep the declaration that the input gives.
+// Package intrinsic knows the signatures and attributes of LLVM 22's
+// target-independent and x86 intrinsics. An intrinsic is named by its base, as in
+// [ir.Function.Intrinsic].
 package intrinsic
 
 import (
@@ -9,59 +9,61 @@ import (
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
-// Known reports whether the table describes an intrinsic.
-func Known(base string) bool { return table()[base] != nil }
+// Known reports whether the tables describe an intrinsic.
+func Known(base string) bool { return lookup(base) != nil }
+
+// Base returns the known intrinsic that a function's name stands for, or "".
+func Base(name string) string {
+	full := strings.TrimPrefix(name, "llvm.")
+	for base := full; ; {
+		if e := lookup(base); e != nil && (base == full || strings.ContainsAny(e.shape, "AIFPV")) {
+			return base
+		}
+		dot := strings.LastIndexByte(base, '.')
+		if dot < 0 {
+			return ""
+		}
+		base = base[:dot]
+	}
+}
+
+// IsOfOtherTarget reports whether a base belongs to a target that the tables leave out.
+func IsOfOtherTarget(base string) bool {
+	switch target, _, _ := strings.Cut(base, "."); target {
+	case "aarch64", "amdgcn", "arm", "bpf", "dx", "hexagon", "loongarch", "mips", "nvvm", "ppc", "r600", "riscv",
+		"s390", "spv", "ve", "wasm", "xcore":
+		return true
+	}
+	return false
+}
 
 // Name returns the full name of an intrinsic with a given signature. It reports
 // false if the intrinsic is not known or cannot have that signature.
 func Name(base string, signature *ir.Type) (name string, fits bool) {
-	e := table()[base]
+	e := lookup(base)
 	if e == nil {
 		return "", false
 	}
-	shape, variadic := strings.CutSuffix(e.shape, ".")
-	if variadic != signature.Variadic || len(shape) != 1+len(signature.Fields) {
+	m := matcher{shape: e.shape}
+	if e.shape != "" && (!m.next(signature.Elem) || !m.all(signature.Fields) || m.take('.') != signature.Variadic || m.shape != "") {
 		return "", false
 	}
 	name = "llvm." + base
-	var first *ir.Type
-	for i, t := range append([]*ir.Type{signature.Elem}, signature.Fields...) {
-		letter := shape[i]
-		if !matches(letter, t, first) {
-			return "", false
-		}
-		if overloaded := letter >= 'A' && letter <= 'Z'; overloaded {
-			if name += "." + t.Mangled(); first == nil {
-				first = t
-			}
-		}
+	for _, t := range m.overloaded {
+		name += "." + t.Mangled()
 	}
 	return name, true
 }
 
-func matches(letter byte, t, first *ir.Type) bool {
-	c := t.Context
-	switch letter {
-	case 'I':
-		return t.Scalar().IsInt()
-	case 'F':
-		return t.Scalar().IsFloat()
-	case 'P':
-		return t.Scalar().IsPointer()
-	case 'p':
-		return t.IsPointer()
-	case '=':
-		return t == first
-	case 'o':
-		return t.Kind == ir.StructKind && len(t.Fields) == 2
-	case 'A', '?':
-		return true
+// Attrs returns the attributes of a known intrinsic with a given signature.
+func Attrs(base string, signature *ir.Type) ir.AttrList {
+	attrs := lookup(base).attrs
+	attrs.Params = attrs.Params[:min(len(attrs.Params), len(signature.Fields))]
+	if result := signature.Elem.Scalar(); (base == "scmp" || base == "ucmp") && result.Bits > 1 {
+		attrs.Ret = attrs.Ret.With(ir.Attr{Kind: ir.AttrRange, Low: ir.Int64(result, -1), High: ir.Int64(result, 2)})
 	}
-	return t == map[byte]*ir.Type{'v': c.Void, 'b': c.I1, 'c': c.I8, 'w': c.I32, 'l': c.I64, 'm': c.Metadata, 't': c.Token}[letter]
+	return attrs
 }
-
-// Attrs returns the attributes of a known intrinsic.
-func Attrs(base string) ir.AttrList { return table()[base].attrs }
 
 // Declare returns the declaration of a known intrinsic, adding it to the module
 // if it is not there. The signature must fit.
@@ -70,7 +72,7 @@ func Declare(m *ir.Module, base string, signature *ir.Type) *ir.Function {
 	f := m.Function(name)
 	if f == nil {
 		f = m.DefineFunction(m.NewGlobal(name, m.Context.Ptr), signature)
-		f.Attrs = Attrs(base)
+		f.Intrinsic, f.Attrs = base, Attrs(base, signature)
 	}
 	return f
 }

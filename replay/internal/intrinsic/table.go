@@ -1,149 +1,306 @@
 package intrinsic
 
-import (
-	"strings"
-	"sync"
-
-	"github.com/relit-project/relit/replay/internal/ir"
-)
-
-// An entry describes one intrinsic. Its shape has a letter for the result and
-// then one for each parameter, and ends in "." if it is variadic:
-//
-//	v void   b i1   c i8   w i32   l i64   p pointer   m metadata   t token
-//	o a pair   ? anything   = the first overloaded type
-//	I integer, F floating-point, P pointer, A anything: overloaded, so in the name
-type entry struct {
-	shape string
-	attrs ir.AttrList
-}
-
-func flags(kinds ...ir.AttrKind) *ir.AttrSet {
-	attrs := make([]ir.Attr, len(kinds))
-	for i, kind := range kinds {
-		attrs[i].Kind = kind
-	}
-	return ir.NewAttrSet(attrs...)
-}
-
-func touching(set *ir.AttrSet, effects ir.MemoryEffects, kinds ...ir.AttrKind) *ir.AttrSet {
-	return set.With(ir.Attr{Kind: ir.AttrMemory, Int: uint64(effects)}).With(flags(kinds...).All()...)
-}
-
-var table = sync.OnceValue(func() map[string]*entry {
-	entries := map[string]*entry{}
-	// add takes the attributes of the function, of its result, and of its parameters.
-	add := func(names, shape string, fn, ret *ir.AttrSet, params ...*ir.AttrSet) {
-		e := &entry{shape, ir.AttrList{Fn: fn, Ret: ret, Params: params}}
-		for name := range strings.FieldsSeq(names) {
-			entries[name] = e
-		}
-	}
-	addArithmetic(add)
-	addMemory(add)
-	addMarkers(add)
-	return entries
-})
-
-type adder func(names, shape string, fn, ret *ir.AttrSet, params ...*ir.AttrSet)
-
-// wellBehaved returns what nearly every intrinsic promises.
-func wellBehaved() *ir.AttrSet {
-	return flags(ir.AttrNoCallback, ir.AttrNoFree, ir.AttrNoSync, ir.AttrNoUnwind, ir.AttrWillReturn)
-}
-
-func addArithmetic(add adder) {
-	pure := touching(wellBehaved(), 0, ir.AttrSpeculatable)
-	total := touching(pure, 0, ir.AttrNoCreateUndefOrPoison)
-	imm := flags(ir.AttrImmArg)
-	add("sqrt sin cos tan asin acos atan sinh cosh tanh log log10 log2 exp exp2 exp10 fabs floor ceil trunc "+
-		"rint nearbyint round roundeven canonicalize", "F=", total, nil)
-	add("pow atan2 copysign minnum maxnum minimum maximum minimumnum maximumnum", "F==", total, nil)
-	add("fma fmuladd", "F===", total, nil)
-	add("powi ldexp", "F=I", total, nil)
-	add("lround llround lrint llrint fptosi.sat fptoui.sat", "IF", total, nil)
-	add("is.fpclass", "?Fw", total, nil, nil, imm)
-	add("bswap ctpop bitreverse", "I=", total, nil)
-	add("ctlz cttz abs", "I=b", pure, nil, nil, imm)
-	add("smax smin umax umin sadd.sat uadd.sat ssub.sat usub.sat", "I==", total, nil)
-	add("fshl fshr", "I===", total, nil)
-	add("sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow "+
-		"umul.with.overflow", "oI=", total, nil)
-	add("ptrmask", "P=I", total, nil)
-	add("vscale", "I", pure, nil)
-	add("objectsize", "IPbbb", pure, nil, nil, imm, imm, imm)
-	add("strip.invariant.group", "P=", pure, nil)
-	add("threadlocal.address", "P=", pure, flags(ir.AttrNonNull), flags(ir.AttrNonNull))
-	add("type.test", "bpm", pure, nil)
-
-	strict := touching(wellBehaved(), ir.InaccessibleMem, ir.AttrStrictFP)
-	for names, shape := range map[string]string{
-		"fadd fsub fmul fdiv frem pow atan2": "F==mm",
-		"fma fmuladd":                        "F===mm",
-		"sqrt sin cos tan asin acos atan sinh cosh tanh log log10 log2 exp exp2 rint nearbyint": "F=mm",
-		"ceil floor round roundeven trunc": "F=m",
-		"maxnum minnum maximum minimum":    "F==m",
-		"fptosi fptoui lround llround":     "IFm",
-		"lrint llrint":                     "IFmm",
-		"sitofp uitofp":                    "FImm",
-		"fptrunc":                          "FFmm",
-		"fpext":                            "FFm",
-		"fcmp fcmps":                       "?F=mm",
-		"powi":                             "F=wmm",
-		"ldexp":                            "F=Imm",
-	} {
-		for name := range strings.FieldsSeq(names) {
-			add("experimental.constrained."+name, shape, strict, nil)
-		}
-	}
-}
-
-func addMemory(add adder) {
-	imm, kept := flags(ir.AttrImmArg), flags(ir.AttrCaptures)
-	read, written := flags(ir.AttrReadOnly, ir.AttrCaptures), flags(ir.AttrWriteOnly, ir.AttrCaptures)
-	alone := ir.Attr{Kind: ir.AttrNoAlias}
-	mayBeVolatile := wellBehaved().Without(ir.AttrNoSync)
-	copies, arguments := touching(mayBeVolatile, ir.ArgMemory), touching(wellBehaved(), ir.ArgMemory)
-	add("memcpy memcpy.inline", "vPPIb", copies, nil, written.With(alone), read.With(alone), nil, imm)
-	add("memmove", "vPPIb", copies, nil, written, read, nil, imm)
-	add("memset memset.inline", "vPcIb", touching(mayBeVolatile, ir.ArgMemory&ir.Writes), nil, written, nil, nil, imm)
-	add("lifetime.start lifetime.end", "vP", arguments, nil, kept)
-	add("invariant.start", "plP", arguments, nil, imm, kept)
-	add("invariant.end", "vplP", arguments, nil, nil, imm, kept)
-	add("launder.invariant.group", "P=", touching(wellBehaved(), ir.InaccessibleMem, ir.AttrSpeculatable), nil)
-	add("load.relative", "ppI", touching(wellBehaved(), ir.ArgMemory&ir.Reads), nil)
-	add("prefetch", "vPwww", touching(wellBehaved(), ir.ArgMemory|ir.InaccessibleMem), nil, read, imm, imm, imm)
-	add("stacksave", "P", wellBehaved(), nil)
-	add("stackrestore va_start va_end", "vP", wellBehaved(), nil)
-	add("va_copy", "vP=", wellBehaved(), nil)
-
-	noUnwind := flags(ir.AttrNoUnwind)
-	add("objc.retain objc.autorelease objc.autoreleaseReturnValue objc.retainAutoreleasedReturnValue "+
-		"objc.unsafeClaimAutoreleasedReturnValue", "pp", noUnwind, nil, flags(ir.AttrReturned))
-	add("objc.release", "vp", noUnwind, nil)
-}
-
-func addMarkers(add adder) {
-	imm, noUnwind := flags(ir.AttrImmArg), flags(ir.AttrNoUnwind)
-	inert, opaque := touching(wellBehaved(), 0), touching(wellBehaved(), ir.InaccessibleMem)
-	convergent := touching(inert, 0, ir.AttrConvergent)
-	traps := touching(noUnwind, ir.InaccessibleMem&ir.Writes, ir.AttrCold, ir.AttrNoReturn)
-	add("assume", "vb", touching(wellBehaved(), ir.InaccessibleMem&ir.Writes), nil, flags(ir.AttrNoUndef))
-	add("experimental.noalias.scope.decl", "vm", opaque, nil)
-	add("sideeffect", "v", opaque, nil)
-	add("pseudoprobe", "vllwl", opaque, nil)
-	add("donothing", "v", inert, nil)
-	add("expect", "I==", inert, nil)
-	add("frameaddress", "Pw", inert, nil, imm)
-	add("returnaddress", "pw", inert, nil, imm)
-	add("is.constant", "bA", convergent, nil)
-	add("experimental.convergence.entry experimental.convergence.anchor experimental.convergence.loop", "t", convergent, nil)
-	add("trap", "v", traps, nil)
-	add("ubsantrap", "vc", traps, nil, imm)
-	add("debugtrap", "v", noUnwind, nil)
-	add("eh.typeid.for", "wP", touching(noUnwind, 0), nil)
-	add("localescape icall.branch.funnel", "v.", wellBehaved(), nil)
-	add("experimental.guard", "vb.", nil, nil)
-	add("experimental.deoptimize", "A.", nil, nil)
-	add("experimental.widenable.condition", "b", touching(opaque, ir.InaccessibleMem, ir.AttrSpeculatable), flags(ir.AttrNoUndef))
+// portable describes LLVM 22's target-independent intrinsics.
+var portable = []family{
+	{"I=b", "tame speculatable @none;;;immarg", "abs ctlz cttz"},
+	{"F=", "tame speculatable @none", "acos asin atan cosh sinh tan tanh"},
+	{"P", "tame @none", "addressofreturnaddress sponentry thread.pointer"},
+	{"pp", "tame @readargs", "adjust.trampoline"},
+	{"Im", "tame @none;noundef", "alloc.token.id"},
+	{"bm", "tame @hidden;noundef", "allow.runtime.check"},
+	{"b", "tame @hidden;noundef",
+		"allow.sanitize.address allow.sanitize.hwaddress allow.sanitize.memory allow.sanitize.thread"},
+	{"bc", "tame @hidden;noundef;immarg", "allow.ubsan.check"},
+	{"I=P?w", "tame @hidden", "annotation"},
+	{"F=", "tame nocreateundeforpoison speculatable @none",
+		"arithmetic.fence canonicalize ceil cos exp exp10 exp2 fabs floor log log10 log2 nearbyint rint round roundeven " +
+			"sin sqrt trunc"},
+	{"vpw", "nounwind;;;immarg", "asan.check.memaccess"},
+	{"vb", "tame @writehidden;;noundef", "assume"},
+	{"F==", "tame speculatable @none", "atan2"},
+	{"I=", "tame nocreateundeforpoison speculatable @none", "bitreverse bswap ctpop"},
+	{"ptw", "tame;;;immarg", "call.preallocated.arg"},
+	{"tw", "tame;;immarg", "call.preallocated.setup"},
+	{"vt", "tame", "call.preallocated.teardown"},
+	{"A=", "nomerge nounwind", "callbr.landingpad"},
+	{"vpp", "nounwind",
+		"clear_cache coro.async.size.replace gcroot objc.arc.annotation.bottomup.bbend " +
+			"objc.arc.annotation.bottomup.bbstart objc.arc.annotation.topdown.bbend objc.arc.annotation.topdown.bbstart " +
+			"objc.copyWeak objc.moveWeak objc.storeStrong"},
+	{"I==", "tame nocreateundeforpoison speculatable @none",
+		"clmul sadd.sat smax smin ssub.sat uadd.sat umax umin usub.sat"},
+	{"vm", "tame noduplicate @hidden", "codeview.annotation"},
+	{"F?", "tame @none", "convert.from.fp16"},
+	{"?F", "tame @none", "convert.to.fp16"},
+	{"F==", "tame nocreateundeforpoison speculatable @none",
+		"copysign maximum maximumnum maxnum minimum minimumnum minnum pow"},
+	{"I", "nounwind @none", "coro.align coro.size"},
+	{"bt", "nounwind", "coro.alloc"},
+	{"tIw", "nounwind", "coro.alloca.alloc"},
+	{"vt", "nounwind", "coro.alloca.free"},
+	{"pt", "nounwind", "coro.alloca.get"},
+	{"ppp", "nounwind", "coro.async.context.alloc objc.initWeak objc.storeWeak"},
+	{"vp", "nounwind",
+		"coro.async.context.dealloc eh.sjlj.functioncontext objc.autoreleasePoolPop objc.destroyWeak objc.release"},
+	{"p", "nomerge nounwind", "coro.async.resume"},
+	{"bppp", "", "coro.await.suspend.bool"},
+	{"vppp", "", "coro.await.suspend.handle coro.await.suspend.void"},
+	{"ptp", "nounwind;;;writeonly", "coro.begin"},
+	{"ptpw", "nounwind;;;writeonly", "coro.begin.custom.abi"},
+	{"vp", "", "coro.destroy coro.resume"},
+	{"bp", "nounwind @args;;readonly captures", "coro.done"},
+	{"vpbt", "nounwind", "coro.end"},
+	{"vpb.", "nounwind", "coro.end.async"},
+	{"t.", "nounwind", "coro.end.results"},
+	{"p", "nounwind @none", "coro.frame coro.noop eh.sjlj.lsda"},
+	{"ptp", "nounwind @readargs;;;readonly captures", "coro.free"},
+	{"twppp", "tame @readargs;;;readnone;readonly captures", "coro.id"},
+	{"twwwp", "nounwind", "coro.id.async"},
+	{"twwpppp", "nounwind", "coro.id.retcon coro.id.retcon.once"},
+	{"b", "nounwind @none", "coro.is_in_ramp"},
+	{"pp", "nounwind @none", "coro.prepare.async coro.prepare.retcon"},
+	{"ppwb", "nounwind @none;;captures", "coro.promise"},
+	{"tp", "nomerge nounwind", "coro.save"},
+	{"ppc", "tame @readargs;;readonly captures", "coro.subfn.addr"},
+	{"ctb", "nounwind", "coro.suspend"},
+	{"Awpp.", "nomerge nounwind", "coro.suspend.async"},
+	{"A.", "nounwind", "coro.suspend.retcon"},
+	{"v", "nounwind", "debugtrap eh.sjlj.setup.dispatch eh.unwind.init"},
+	{"v", "tame @none", "donothing"},
+	{"pw", "nounwind", "eh.dwarf.cfa"},
+	{"wt", "nounwind @none", "eh.exceptioncode"},
+	{"Pt", "nounwind @none", "eh.exceptionpointer"},
+	{"ppp", "tame @none", "eh.recoverfp"},
+	{"vwp", "nounwind", "eh.return.i32"},
+	{"vlp", "nounwind", "eh.return.i64"},
+	{"vw", "nounwind @none;;immarg", "eh.sjlj.callsite"},
+	{"vp", "noreturn nounwind", "eh.sjlj.longjmp"},
+	{"wp", "nounwind", "eh.sjlj.setjmp objc.sync.enter objc.sync.exit"},
+	{"wP", "nounwind @none", "eh.typeid.for"},
+	{"I==", "tame @none", "expect"},
+	{"I==?", "tame @none;;;;immarg", "expect.with.probability"},
+	{"F=mm", "tame strictfp @hidden",
+		"experimental.constrained.acos experimental.constrained.asin experimental.constrained.atan " +
+			"experimental.constrained.cos experimental.constrained.cosh experimental.constrained.exp " +
+			"experimental.constrained.exp2 experimental.constrained.log experimental.constrained.log10 " +
+			"experimental.constrained.log2 experimental.constrained.nearbyint experimental.constrained.rint " +
+			"experimental.constrained.sin experimental.constrained.sinh experimental.constrained.sqrt " +
+			"experimental.constrained.tan experimental.constrained.tanh"},
+	{"F==mm", "tame strictfp @hidden",
+		"experimental.constrained.atan2 experimental.constrained.fadd experimental.constrained.fdiv " +
+			"experimental.constrained.fmul experimental.constrained.frem experimental.constrained.fsub " +
+			"experimental.constrained.pow"},
+	{"F=m", "tame strictfp @hidden",
+		"experimental.constrained.ceil experimental.constrained.floor experimental.constrained.round " +
+			"experimental.constrained.roundeven experimental.constrained.trunc"},
+	{"?F=mm", "tame strictfp @hidden", "experimental.constrained.fcmp experimental.constrained.fcmps"},
+	{"F===mm", "tame strictfp @hidden", "experimental.constrained.fma experimental.constrained.fmuladd"},
+	{"FFm", "tame strictfp @hidden", "experimental.constrained.fpext"},
+	{"IFm", "tame strictfp @hidden",
+		"experimental.constrained.fptosi experimental.constrained.fptoui experimental.constrained.llround " +
+			"experimental.constrained.lround"},
+	{"FFmm", "tame strictfp @hidden", "experimental.constrained.fptrunc"},
+	{"F=Imm", "tame strictfp @hidden", "experimental.constrained.ldexp"},
+	{"IFmm", "tame strictfp @hidden", "experimental.constrained.llrint experimental.constrained.lrint"},
+	{"F==m", "tame strictfp @hidden",
+		"experimental.constrained.maximum experimental.constrained.maxnum experimental.constrained.minimum " +
+			"experimental.constrained.minnum"},
+	{"F=wmm", "tame strictfp @hidden", "experimental.constrained.powi"},
+	{"FImm", "tame strictfp @hidden", "experimental.constrained.sitofp experimental.constrained.uitofp"},
+	{"t", "tame convergent @none",
+		"experimental.convergence.anchor experimental.convergence.entry experimental.convergence.loop"},
+	{"IVb", "tame speculatable @none;;;immarg", "experimental.cttz.elts"},
+	{"A.", "", "experimental.deoptimize"},
+	{"PP", "tame @none;;readnone captures", "experimental.gc.get.pointer.base"},
+	{"lP", "tame @none;;readnone captures", "experimental.gc.get.pointer.offset"},
+	{"Atww", "tame @none;;;immarg;immarg", "experimental.gc.relocate"},
+	{"At", "tame @none", "experimental.gc.result"},
+	{"tlwPww.", ";;immarg;immarg;;immarg;immarg", "experimental.gc.statepoint"},
+	{"wIwb", "tame speculatable @none;;;immarg;immarg", "experimental.get.vector.length"},
+	{"vb.", "", "experimental.guard"},
+	{"vPAIb", "nocallback nofree nounwind willreturn @writeargs;;writeonly captures;;;immarg",
+		"experimental.memset.pattern"},
+	{"vm", "tame @hidden", "experimental.noalias.scope.decl"},
+	{"Alwpw.", ";;immarg;immarg;;immarg", "experimental.patchpoint"},
+	{"vlwpw.", ";;immarg;immarg;;immarg", "experimental.patchpoint.void"},
+	{"vlw.", "nocallback nofree nosync willreturn;;immarg;immarg", "experimental.stackmap"},
+	{"V=?=", "tame @none", "experimental.vector.compress"},
+	{"?V??", "tame speculatable @none", "experimental.vector.extract.last.active"},
+	{"vVI?", "tame @args",
+		"experimental.vector.histogram.add experimental.vector.histogram.uadd.sat experimental.vector.histogram.umax " +
+			"experimental.vector.histogram.umin"},
+	{"?VV?", "tame speculatable @none", "experimental.vector.match"},
+	{"V=?w", "tame speculatable @none",
+		"experimental.vp.reverse vp.bitreverse vp.bswap vp.ceil vp.ctpop vp.fabs vp.floor vp.fneg vp.nearbyint vp.rint " +
+			"vp.round vp.roundeven vp.roundtozero vp.sqrt"},
+	{"V==w?ww", "tame speculatable @none;;;;immarg", "experimental.vp.splice"},
+	{"VPI?w", "tame @readargs;;captures", "experimental.vp.strided.load"},
+	{"vVPI?w", "tame @writeargs;;;captures", "experimental.vp.strided.store"},
+	{"b", "tame speculatable @hidden;noundef", "experimental.widenable.condition"},
+	{"v.", "tame @hidden", "fake.use objc.clang.arc.noop.use"},
+	{"F===", "tame nocreateundeforpoison speculatable @none", "fma fmuladd"},
+	{"IF", "tame nocreateundeforpoison speculatable @none", "fptosi.sat fptoui.sat llrint llround lrint lround"},
+	{"FFm", "tame nocreateundeforpoison speculatable @none", "fptrunc.round"},
+	{"Pw", "tame @none;;immarg", "frameaddress"},
+	{"{FI}=", "tame nocreateundeforpoison speculatable @none", "frexp"},
+	{"I===", "tame nocreateundeforpoison speculatable @none", "fshl fshr"},
+	{"ppp", "nounwind @readargs", "gcread"},
+	{"vppp", "nounwind @args;;;captures;captures", "gcwrite"},
+	{"VI?", "tame speculatable @none", "get.active.lane.mask"},
+	{"I", "tame", "get.dynamic.area.offset"},
+	{"I", "tame @hidden", "get.fpenv get.fpmode"},
+	{"w", "tame @hidden", "get.rounding"},
+	{"vppw", "nounwind;;;;immarg", "hwasan.check.memaccess hwasan.check.memaccess.shortgranules"},
+	{"vpwl", "nounwind;;;immarg;immarg",
+		"hwasan.check.memaccess.fixedshadow hwasan.check.memaccess.shortgranules.fixedshadow"},
+	{"v.", "tame", "icall.branch.funnel localescape"},
+	{"vppp", "tame @args;;writeonly captures;readnone;readnone", "init.trampoline"},
+	{"vplwwp", "nounwind", "instrprof.callsite"},
+	{"vplww", "nounwind", "instrprof.cover instrprof.increment instrprof.timestamp"},
+	{"vplwwl", "nounwind", "instrprof.increment.step"},
+	{"vplw", "nounwind", "instrprof.mcdc.parameters"},
+	{"vplwp", "nounwind", "instrprof.mcdc.tvbitmap.update"},
+	{"vpllww", "nounwind", "instrprof.value.profile"},
+	{"vplP", "tame @args;;;immarg;captures", "invariant.end"},
+	{"plP", "tame @args;;immarg;captures", "invariant.start"},
+	{"bA", "tame convergent @none", "is.constant"},
+	{"?Fw", "tame nocreateundeforpoison speculatable @none;;;immarg", "is.fpclass"},
+	{"P=", "tame speculatable @hidden", "launder.invariant.group"},
+	{"F=I", "tame nocreateundeforpoison speculatable @none", "ldexp powi"},
+	{"vP", "tame @args;;captures", "lifetime.end lifetime.start"},
+	{"ppI", "tame @readargs", "load.relative"},
+	{"p", "tame @none", "localaddress"},
+	{"pppw", "tame @none;;;;immarg", "localrecover"},
+	{"bI", "tame noduplicate", "loop.decrement test.set.loop.iterations"},
+	{"I==", "tame noduplicate", "loop.decrement.reg"},
+	{"Vppl", "tame @none;;;;immarg", "loop.dependence.raw.mask loop.dependence.war.mask"},
+	{"vVp?", "tame @writeargs;;;captures", "masked.compressstore"},
+	{"Vp?=", "tame @read;;captures", "masked.expandload"},
+	{"VV?=", "tame @read", "masked.gather"},
+	{"VP?=", "tame @readargs;;captures", "masked.load"},
+	{"vVV?", "tame @write", "masked.scatter"},
+	{"vVP?", "tame @writeargs;;;captures", "masked.store"},
+	{"VpIbww", "tame @readargs;;captures;;immarg;immarg;immarg", "matrix.column.major.load"},
+	{"vVpIbww", "tame @writeargs;;;writeonly captures;;immarg;immarg;immarg", "matrix.column.major.store"},
+	{"VVVwww", "tame speculatable @none;;;;immarg;immarg;immarg", "matrix.multiply"},
+	{"V=ww", "tame speculatable @none;;;immarg;immarg", "matrix.transpose"},
+	{"vPPIb", "nocallback nofree nounwind willreturn @args;;noalias writeonly captures;noalias readonly captures;;immarg",
+		"memcpy memcpy.inline"},
+	{"vPPIw", "nosync nounwind willreturn @args;;writeonly captures;readonly captures;;immarg",
+		"memcpy.element.unordered.atomic memmove.element.unordered.atomic"},
+	{"vPPIb", "nocallback nofree nounwind willreturn @args;;writeonly captures;readonly captures;;immarg", "memmove"},
+	{"vPcIb", "nocallback nofree nounwind willreturn @writeargs;;writeonly captures;;;immarg", "memset memset.inline"},
+	{"vPcIw", "nosync nounwind willreturn @writeargs;;writeonly captures;;;immarg", "memset.element.unordered.atomic"},
+	{"{==}F", "tame speculatable @none", "modf sincos sincospi"},
+	{"pp", "nounwind;;returned",
+		"objc.autorelease objc.autoreleaseReturnValue objc.retain objc.retain.autorelease objc.retainAutorelease " +
+			"objc.retainAutoreleaseReturnValue"},
+	{"p", "nounwind", "objc.autoreleasePoolPush swift.async.context.addr"},
+	{"pp", "nounwind",
+		"objc.claimAutoreleasedReturnValue objc.loadWeak objc.loadWeakRetained objc.retainAutoreleasedReturnValue " +
+			"objc.retainBlock objc.retainedObject objc.unretainedObject objc.unretainedPointer " +
+			"objc.unsafeClaimAutoreleasedReturnValue"},
+	{"v.", "nounwind", "objc.clang.arc.use"},
+	{"IPbbb", "tame speculatable @none;;;immarg;immarg;immarg", "objectsize"},
+	{"vw", "tame", "pcmarker"},
+	{"vPwww", "tame @argshidden;;readonly captures;immarg;immarg;immarg", "prefetch"},
+	{"PPww", "tame @none;;;immarg;immarg", "preserve.array.access.index preserve.struct.access.index"},
+	{"pp", "tame speculatable @none;;readnone", "preserve.static.offset"},
+	{"PPw", "tame @none;;;immarg", "preserve.union.access.index"},
+	{"P=lb", "tame @none;;;;immarg", "protected.field.ptr"},
+	{"vllwl", "tame @hidden", "pseudoprobe"},
+	{"P=P?w?", "tame @hidden", "ptr.annotation"},
+	{"llwl", "nounwind @none;;;immarg", "ptrauth.auth"},
+	{"lll", "tame @none", "ptrauth.blend ptrauth.sign.generic"},
+	{"llwlwl", "nounwind @none;;;immarg;;immarg", "ptrauth.resign"},
+	{"llwl", "tame @none;;;immarg", "ptrauth.sign"},
+	{"llw", "tame @none;;;immarg", "ptrauth.strip"},
+	{"A=I", "tame nocreateundeforpoison speculatable @none", "ptrmask"},
+	{"bpm", "tame speculatable @none", "public.type.test type.test"},
+	{"Im", "tame @read", "read_register"},
+	{"Im", "nounwind", "read_volatile_register"},
+	{"l", "tame", "readcyclecounter readsteadycounter"},
+	{"vm", "tame", "reloc.none"},
+	{"v", "tame @hidden", "reset.fpenv reset.fpmode sideeffect"},
+	{"pw", "tame @none;;immarg", "returnaddress"},
+	{"{I?}==", "tame nocreateundeforpoison speculatable @none",
+		"sadd.with.overflow smul.with.overflow ssub.with.overflow uadd.with.overflow umul.with.overflow " +
+			"usub.with.overflow"},
+	{"II?", "tame nocreateundeforpoison speculatable @none", "scmp ucmp"},
+	{"I==w", "tame @none;;;;immarg", "sdiv.fix sdiv.fix.sat udiv.fix udiv.fix.sat"},
+	{"v", "nounwind @none", "seh.scope.begin seh.scope.end"},
+	{"v", "nounwind willreturn @write", "seh.try.begin seh.try.end"},
+	{"vI", "tame @hidden", "set.fpenv set.fpmode"},
+	{"vI", "tame noduplicate", "set.loop.iterations"},
+	{"vw", "tame @hidden", "set.rounding"},
+	{"I==w", "tame speculatable @none;;;;immarg", "smul.fix smul.fix.sat umul.fix umul.fix.sat"},
+	{"A=", "tame @none;;returned", "ssa.copy"},
+	{"I==", "tame speculatable @none", "sshl.sat ushl.sat"},
+	{"P", "tame", "stackaddress stacksave"},
+	{"p", "tame", "stackguard"},
+	{"vpp", "tame", "stackprotector"},
+	{"vP", "tame", "stackrestore va_end va_start"},
+	{"I=", "tame noduplicate", "start.loop.iterations"},
+	{"V", "tame @none", "stepvector"},
+	{"P=", "tame speculatable @none", "strip.invariant.group"},
+	{"{Ib}=", "tame noduplicate", "test.start.loop.iterations"},
+	{"P=", "tame speculatable @none;nonnull;nonnull", "threadlocal.address"},
+	{"v", "cold noreturn nounwind @writehidden", "trap"},
+	{"{pb}pwm", "tame @none", "type.checked.load type.checked.load.relative"},
+	{"vc", "cold noreturn nounwind @writehidden;;immarg", "ubsantrap"},
+	{"vP=", "tame", "va_copy"},
+	{"vPP?w?", "tame @hidden", "var.annotation"},
+	{"{??}V", "tame speculatable @none", "vector.deinterleave2"},
+	{"{???}V", "tame speculatable @none", "vector.deinterleave3"},
+	{"{????}V", "tame speculatable @none", "vector.deinterleave4"},
+	{"{?????}V", "tame speculatable @none", "vector.deinterleave5"},
+	{"{??????}V", "tame speculatable @none", "vector.deinterleave6"},
+	{"{???????}V", "tame speculatable @none", "vector.deinterleave7"},
+	{"{????????}V", "tame speculatable @none", "vector.deinterleave8"},
+	{"VVl", "tame speculatable @none;;;immarg", "vector.extract"},
+	{"V=Vl", "tame speculatable @none;;;;immarg", "vector.insert"},
+	{"V??", "tame speculatable @none", "vector.interleave2"},
+	{"V???", "tame speculatable @none", "vector.interleave3"},
+	{"V????", "tame speculatable @none", "vector.interleave4"},
+	{"V?????", "tame speculatable @none", "vector.interleave5"},
+	{"V??????", "tame speculatable @none", "vector.interleave6"},
+	{"V???????", "tame speculatable @none", "vector.interleave7"},
+	{"V????????", "tame speculatable @none", "vector.interleave8"},
+	{"=VV", "tame speculatable @none", "vector.partial.reduce.add"},
+	{"=FF", "tame @none", "vector.partial.reduce.fadd"},
+	{"?V", "tame speculatable @none",
+		"vector.reduce.add vector.reduce.and vector.reduce.fmax vector.reduce.fmaximum vector.reduce.fmin " +
+			"vector.reduce.fminimum vector.reduce.mul vector.reduce.or vector.reduce.smax vector.reduce.smin " +
+			"vector.reduce.umax vector.reduce.umin vector.reduce.xor"},
+	{"??V", "tame speculatable @none", "vector.reduce.fadd vector.reduce.fmul"},
+	{"V=", "tame speculatable @none", "vector.reverse"},
+	{"V==w", "tame speculatable @none;;;;immarg", "vector.splice.left vector.splice.right"},
+	{"V=b?w", "tame speculatable @none", "vp.abs"},
+	{"V==?w", "tame speculatable @none",
+		"vp.add vp.and vp.ashr vp.copysign vp.fadd vp.fdiv vp.fmul vp.frem vp.fsub vp.lshr vp.maximum vp.maxnum " +
+			"vp.minimum vp.minnum vp.mul vp.or vp.sadd.sat vp.shl vp.smax vp.smin vp.ssub.sat vp.sub vp.uadd.sat vp.umax " +
+			"vp.umin vp.usub.sat vp.xor"},
+	{"V=b?w", "tame speculatable @none;;;immarg", "vp.ctlz vp.cttz"},
+	{"IVb?w", "tame speculatable @none;;;immarg", "vp.cttz.elts"},
+	{"?V=m?w", "tame speculatable @none", "vp.fcmp vp.icmp"},
+	{"V===?w", "tame speculatable @none", "vp.fma vp.fmuladd vp.fshl vp.fshr"},
+	{"VV?w", "tame speculatable @none",
+		"vp.fpext vp.fptosi vp.fptoui vp.fptrunc vp.inttoptr vp.llrint vp.lrint vp.ptrtoint vp.sext vp.sitofp vp.trunc " +
+			"vp.uitofp vp.zext"},
+	{"VV?w", "tame @read", "vp.gather"},
+	{"?Vw?w", "tame speculatable @none;;;immarg", "vp.is.fpclass"},
+	{"VP?w", "tame @readargs;;captures", "vp.load"},
+	{"{Vw}P?w", "tame @readargs;;captures", "vp.load.ff"},
+	{"V?==w", "tame speculatable @none", "vp.merge vp.select"},
+	{"??V?w", "tame speculatable @none",
+		"vp.reduce.add vp.reduce.and vp.reduce.fadd vp.reduce.fmax vp.reduce.fmaximum vp.reduce.fmin vp.reduce.fminimum " +
+			"vp.reduce.fmul vp.reduce.mul vp.reduce.or vp.reduce.smax vp.reduce.smin vp.reduce.umax vp.reduce.umin " +
+			"vp.reduce.xor"},
+	{"vVV?w", "tame", "vp.scatter"},
+	{"V==?w", "tame @none", "vp.sdiv vp.srem vp.udiv vp.urem"},
+	{"vVP?w", "tame @writeargs;;;captures", "vp.store"},
+	{"I", "tame speculatable @none", "vscale"},
+	{"vmI", "nocallback nounwind", "write_register"},
+	{"vpl", "nounwind @write;;readonly captures", "xray.customevent"},
+	{"vlpl", "nounwind @write;;;readonly captures", "xray.typedevent"},
 }

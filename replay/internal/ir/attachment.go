@@ -13,6 +13,7 @@ type MDKind int32
 // The kinds that the engines use. An instruction's !dbg is its Loc instead.
 const (
 	MDDbg                   MDKind = 0
+	MDTBAA                  MDKind = 1
 	MDProf                  MDKind = 2
 	MDRange                 MDKind = 4
 	MDInvariantLoad         MDKind = 6

@@ -30,6 +30,9 @@ type Node struct {
 	// Kind is empty for a tuple, and otherwise a name such as "DISubprogram".
 	Kind     string
 	Distinct bool
+	// Owner is the scope of a lexical block, local variable or label. It is known
+	// without reading the operands, but only for a node that was parsed.
+	Owner *Node
 
 	// Most debug information is never looked at, so a node is read from its
 	// source on first use.
@@ -47,7 +50,7 @@ type nodeBody struct {
 
 // A NodeSource reads the operands of a node, and their names if they have any.
 type NodeSource interface {
-	ReadNode(offset int) (ops []Metadata, fields []string)
+	ReadNode(kind string, offset int) (ops []Metadata, fields []string)
 }
 
 // NewTuple returns the node !{ops...}.
@@ -70,16 +73,21 @@ func LazyNode(kind string, distinct bool, source NodeSource, offset int) Node {
 	return Node{Kind: kind, Distinct: distinct, source: source, offset: offset}
 }
 
+// SourceOffset returns the offset that was given to [LazyNode].
+func (n *Node) SourceOffset() int { return n.offset }
+
 // IntMD returns an integer constant as metadata.
 func IntMD(t *Type, n uint64) Metadata { return Int64(t, int64(n)).Handle() }
 
 func (n *Node) load() *nodeBody {
 	if n.body == nil {
-		ops, fields := n.source.ReadNode(n.offset)
-		n.body = &nodeBody{ops: ops, fields: fields}
+		n.SetOps(n.source.ReadNode(n.Kind, n.offset))
 	}
 	return n.body
 }
+
+// SetOps gives a node its operands and their names. Only its maker may call it.
+func (n *Node) SetOps(ops []Metadata, fields []string) { n.body = &nodeBody{ops: ops, fields: fields} }
 
 // Ops returns the operands. Only the maker of a node may change them. A nil
 // node has none.

@@ -13,6 +13,8 @@ type Module struct {
 	Asm        []string
 	// SemanticInterposition mirrors the module flag of that name.
 	SemanticInterposition bool
+	// DebugFault is a fault that the parser found in the debug information, or "".
+	DebugFault string
 
 	Variables, Aliases, IFuncs []*Global
 	Functions                  []*Function

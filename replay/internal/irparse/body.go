@@ -20,13 +20,15 @@ func (p *parser) readBody(deferred *deferredBody) {
 	for i, param := range deferred.function.Params {
 		p.defineLocal(deferred.params[i], param)
 	}
-	p.seek(deferred.offset + 1)
+	p.seek(deferred.start + 1)
 	if p.tok == '}' {
 		p.fail("function body requires at least one basic block")
 	}
 	for p.tok != '}' && p.err == nil {
 		p.block()
 	}
+	p.advance()
+	p.confirmEnd(deferred.extent)
 	if id, found := b.locals.firstUndefined(); found {
 		p.failAt(id.offset, "use of undefined value '%%%s'", id)
 	}
@@ -132,8 +134,8 @@ func (p *parser) block() {
 		return
 	}
 	b.Name = id.name
-	if f.MoveBlock(b, nil); p.takesAddresses {
-		p.body.blocks = append(p.body.blocks, label{id, b})
+	if f.MoveBlock(b, nil); id.numbered && !b.IsEntry() {
+		p.body.numberedBlocks = append(p.body.numberedBlocks, numberedBlock{id.number, b})
 	}
 	for p.statement(b); p.err == nil && !b.Last().Op.IsTerminator(); {
 		p.statement(b)

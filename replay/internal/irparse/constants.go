@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/relit-project/relit/replay/internal/apint"
+	"github.com/relit-project/relit/replay/internal/fold"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
@@ -208,14 +209,14 @@ func (p *parser) expression(word string, start int) *ir.Value {
 		p.expectWord("to", "in constantexpr cast")
 		to := p.valueType()
 		p.expect(')', "at end of constantexpr cast")
-		if p.checkCast(op, v.Type, to, start); op == ir.OpBitCast && v.Type == to {
+		if p.checkCast(op, v.Type, to, start); p.err != nil || v.Type == to {
 			return v
 		}
-		return ir.Expr(op, to, 0, v)
+		return fold.Rebuild(ir.Expr(op, to, 0, v), []*ir.Value{v})
 	case ir.OpAdd, ir.OpSub, ir.OpXor, ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector:
 		operands := p.constantList()
-		if t := resultType(op, operands); t != nil {
-			return ir.Expr(op, t, flags, operands...)
+		if t := resultType(op, operands); t != nil && p.err == nil {
+			return fold.Rebuild(ir.Expr(op, t, flags, operands...), operands)
 		}
 		p.failAt(start, "invalid operands for %s", op)
 	case ir.OpInvalid:
@@ -249,9 +250,12 @@ func (p *parser) gepExpression(flags ir.Flags, start int) *ir.Value {
 	if p.err != nil {
 		return nil
 	}
+	if base := operands[0]; base.IsUndef() && ir.GEPResultType(operands) == base.Type {
+		return base
+	}
 	moves := inRange != "" || ir.GEPResultType(operands) != operands[0].Type
 	for _, index := range operands[1:] {
-		moves = moves || !index.IsZero()
+		moves = moves || !index.IsZero() && !index.IsUndef()
 	}
 	if !moves {
 		return operands[0]
@@ -287,60 +291,4 @@ func (p *parser) aggregate(t *ir.Type) *ir.Value {
 		}
 	}
 	return ir.Aggregate(t, elems)
-}
-
-// A blockAddress is a blockaddress constant whose block may not have been read yet.
-type blockAddress struct {
-	constant *ir.Value
-	label    ident
-}
-
-func (p *parser) blockAddress(t *ir.Type) *ir.Value {
-	if p.expect('(', "in block address expression"); p.tok != tGlobal {
-		p.fail("expected function name in blockaddress")
-	}
-	function := p.constant(t)
-	p.expect(',', "in block address expression")
-	label := p.ident()
-	if !p.accept(tLocal) {
-		p.fail("expected basic block name in blockaddress")
-	}
-	if p.expect(')', "in block address expression"); p.err != nil {
-		return nil
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	key := blockAddressKey{function, label.String()}
-	if p.blockAddresses[key] == nil {
-		p.blockAddresses[key] = &blockAddress{ir.NewBlockAddress(function), label}
-	}
-	return p.blockAddresses[key].constant
-}
-
-type blockAddressKey struct {
-	function *ir.Value
-	label    string
-}
-
-func (p *parser) resolveBlockAddresses(bodies []deferredBody) {
-	if len(p.blockAddresses) == 0 {
-		return
-	}
-	for i := range bodies {
-		for _, label := range bodies[i].blocks {
-			key := blockAddressKey{&bodies[i].function.Value, label.id.String()}
-			if address := p.blockAddresses[key]; address != nil {
-				address.constant.ResolveBlockAddress(label.block)
-			}
-		}
-	}
-	var first *blockAddress
-	for _, address := range p.blockAddresses {
-		if address.constant.Operand(1) == nil && (first == nil || address.label.offset < first.label.offset) {
-			first = address
-		}
-	}
-	if first != nil {
-		p.failAt(first.label.offset, "referenced value is not a basic block")
-	}
 }

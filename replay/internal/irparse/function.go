@@ -6,17 +6,20 @@ import "github.com/relit-project/relit/replay/internal/ir"
 type deferredBody struct {
 	function *ir.Function
 	params   []ident
-	offset   int // of the opening brace
+	extent
 
 	// The second pass fills in the rest.
 	uses       ir.PendingUses
 	undeclared []undeclaredCall
-	blocks     []label
+	// numberedBlocks lets a blockaddress find a block that has no name.
+	numberedBlocks []numberedBlock
+	// oddlyTagged holds the instructions whose !tbaa may be of the older form.
+	oddlyTagged []*ir.Value
 }
 
-type label struct {
-	id    ident
-	block *ir.Block
+type numberedBlock struct {
+	number uint64
+	block  *ir.Block
 }
 
 // function reads what follows "define" or "declare".
@@ -59,14 +62,13 @@ func (p *parser) function(isDefinition bool) {
 	for p.atAttachment() {
 		p.attachment(&f.Value)
 	}
-	p.top.bodies = append(p.top.bodies, deferredBody{function: f, params: params, offset: p.start})
 	if f.Intrinsic != "" {
 		p.failAt(id.offset, "llvm intrinsics cannot be defined!")
 	} else if p.tok != '{' {
 		p.fail("expected '{' in function body")
-	} else if !p.skipNested() {
-		p.fail("this function's body is never closed")
 	}
+	body := p.skipDeferred("\n}", "this function's body is never closed")
+	p.top.bodies = append(p.top.bodies, deferredBody{function: f, params: params, extent: body})
 }
 
 func (p *parser) parameters(result *ir.Type, attrs *ir.AttrList) (signature *ir.Type, names []ident) {

@@ -121,7 +121,28 @@ func (p *parser) operation(op ir.Op) *ir.Value {
 		p.expect(',', "after vaarg operand")
 		return p.arena.NewInstr(op, p.valueType(), list)
 	}
-	return p.typed(op, p.operandList()...)
+	v := p.typed(op, p.operandList()...)
+	if v != nil && op == ir.OpShuffleVector {
+		v.SetOperand(2, withPoisonLanes(v.Operand(2)))
+	}
+	return v
+}
+
+// withPoisonLanes returns a shuffle mask with poison in place of undef.
+func withPoisonLanes(mask *ir.Value) *ir.Value {
+	if mask.IsUndef() {
+		return ir.Poison(mask.Type)
+	}
+	var lanes []*ir.Value
+	for _, lane := range mask.Operands() {
+		if lanes = append(lanes, lane); lane.IsUndef() {
+			lanes[len(lanes)-1] = ir.Poison(lane.Type)
+		}
+	}
+	if lanes == nil {
+		return mask
+	}
+	return ir.Aggregate(mask.Type, lanes)
 }
 
 func (p *parser) typed(op ir.Op, operands ...*ir.Value) *ir.Value {

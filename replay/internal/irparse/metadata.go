@@ -1,43 +1,41 @@
 package irparse
 
 import (
-	"math"
-	"slices"
+	"strings"
 
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
-var nodeKinds = []string{
-	"DILocation", "DILocalVariable", "DISubprogram", "DIDerivedType", "DILexicalBlockFile", "DISubroutineType",
-	"DILexicalBlock", "DIExpression", "DICompositeType", "DITemplateTypeParameter", "DITemplateValueParameter",
-	"DIGlobalVariableExpression", "DIGlobalVariable", "DIImportedEntity", "DIEnumerator", "DISubrange", "DIFile",
-	"DIAssignID", "DIArgList", "DINamespace", "DIBasicType", "DILabel", "DICompileUnit", "DIModule", "DIMacro",
-	"DIMacroFile", "DIObjCProperty", "DIStringType", "DICommonBlock", "DIGenericSubrange", "DISubrangeType",
-	"DIFixedPointType", "GenericDINode",
-}
-
 // An indexedNode is a numbered node whose text has been found but not read.
 type indexedNode struct {
 	md     ir.Metadata
-	offset int // of its opening bracket
+	schema *schema // nil for a tuple
+	extent
 }
 
-// nodeHead reads up to the opening bracket of a node, and returns its kind.
-func (p *parser) nodeHead() (kind string, distinct bool) {
+// nodeHead reads up to the opening bracket of a node.
+func (p *parser) nodeHead() (s *schema, distinct bool) {
 	distinct = p.acceptWord("distinct")
 	if p.accept('!') {
 		if p.tok != '{' {
 			p.fail("expected '{' here")
 		}
-		return "", distinct
+		return nil, distinct
 	}
-	if kind = p.text; p.tok != tMeta || !slices.Contains(nodeKinds, kind) {
+	if s = schemaOf(p.text); p.tok != tMeta || s == nil {
 		p.fail("expected metadata type")
 	}
 	if p.advance(); p.tok != '(' {
 		p.fail("expected '(' here")
 	}
-	return kind, distinct
+	return s, distinct
+}
+
+func (s *schema) nodeKind() string {
+	if s == nil {
+		return ""
+	}
+	return s.kind
 }
 
 // nodeDefinition indexes "!0 = ...".
@@ -45,101 +43,101 @@ func (p *parser) nodeDefinition() {
 	id := p.ident()
 	p.advance()
 	p.expect('=', "here")
-	kind, distinct := p.nodeHead()
+	s, distinct := p.nodeHead()
 	if p.nodes.get(id.number) != nil {
 		p.failAt(id.offset, "Metadata id is already used")
 	}
-	entry := indexedNode{offset: p.start}
-	if kind == "DILocation" {
+	entry := indexedNode{schema: s}
+	if s == locationSchema {
 		entry.md = p.arena.NewLoc(ir.Loc{Distinct: distinct})
 	} else {
-		entry.md = p.arena.NewNode(ir.LazyNode(kind, distinct, p.file, entry.offset))
+		entry.md = p.arena.NewNode(ir.LazyNode(s.nodeKind(), distinct, p.file, p.start))
 	}
-	if p.err == nil && !p.skipNested() {
-		p.fail("this metadata node is never closed")
+	entry.extent = p.skipDeferred("\n", "this metadata node is never closed")
+	if p.top.nodes == nil {
+		count := p.expectedNodes()
+		p.top.nodes, p.nodes.dense = make([]indexedNode, 0, count), make([]ir.Metadata, 0, count)
 	}
 	p.nodes.set(id.number, entry.md)
 	p.top.nodes = append(p.top.nodes, entry)
 }
 
+// expectedNodes guesses how many nodes there are from the number of the last.
+func (p *parser) expectedNodes() int {
+	const shortest = len("!0 = !{}\n")
+	last := lexer{src: p.src}
+	last.seek(strings.LastIndex(p.src, "\n!") + 1)
+	return int(min(last.num, uint64(len(p.src)/shortest))) + 1
+}
+
 // checkNodes finds the faults in indexed nodes, so that reading them later
 // cannot fail. It fills in the locations, which are nearly all needed.
 func (p *parser) checkNodes(nodes []indexedNode) {
-	for _, entry := range nodes {
-		p.seek(entry.offset)
+	for i := range nodes {
+		entry := &nodes[i]
+		p.seek(entry.start)
 		if loc, ok := entry.md.(*ir.Loc); ok {
 			p.locationFields(loc)
 		} else {
-			p.checkOnly = true
-			p.nodeOperands()
-			p.checkOnly = false
+			p.checkNode(entry.schema, entry.md.(*ir.Node))
 		}
+		p.confirmEnd(entry.extent)
 	}
+}
+
+func (p *parser) checkNode(s *schema, node *ir.Node) {
+	wasChecking := p.checkOnly
+	p.checkOnly = true
+	if p.enter(); s != nil && s.fields != nil {
+		p.checkFields(s, node)
+	} else {
+		p.operandsOf(s)
+	}
+	p.depth--
+	p.checkOnly = wasChecking
 }
 
 // ReadNode implements [ir.NodeSource].
-func (f *file) ReadNode(offset int) ([]ir.Metadata, []string) {
+func (f *file) ReadNode(kind string, offset int) ([]ir.Metadata, []string) {
 	f.lazy.seek(offset)
-	return f.lazy.nodeOperands()
+	if kind == "" {
+		return f.lazy.loadNode(nil)
+	}
+	return f.lazy.loadNode(schemaOf(kind))
 }
 
-// nodeOperands reads from a node's opening bracket to its closing one.
-func (p *parser) nodeOperands() (ops []ir.Metadata, fields []string) {
-	isTuple, closer := p.tok == '{', token(')')
-	if isTuple {
-		closer = '}'
+// loadNode reads from a node's opening bracket to its closing one.
+func (p *parser) loadNode(s *schema) (ops []ir.Metadata, names []string) {
+	if s != nil && s.fields != nil {
+		return p.loadFields(s)
 	}
-	// Collecting on the stack lets the results be allocated once, at their size.
-	var opsBuffer [16]ir.Metadata
-	var fieldsBuffer [16]string
-	found, names := opsBuffer[:0], fieldsBuffer[:0]
-	p.enter()
+	return p.operandsOf(s), nil
+}
+
+// operandsOf reads a tuple if s is nil, and otherwise a node that has no field names.
+func (p *parser) operandsOf(s *schema) []ir.Metadata {
+	closer := token('}')
+	if s != nil {
+		closer = ')'
+	}
+	// Collecting on the stack lets the result be allocated once, at its size.
+	var buffer [16]ir.Metadata
+	ops := buffer[:0]
 	p.advance()
 	for first := true; p.more(first, closer, "here"); first = false {
-		if p.tok == tLabel && !isTuple {
-			names = append(names, p.text)
-			p.advance()
-		}
-		if isTuple {
-			found = append(found, p.metadata())
+		var op ir.Metadata
+		if s != nil && s.kind == "DIExpression" {
+			op = ir.Literal(p.text)
+			p.fieldValue(constant)
 		} else {
-			found = append(found, p.fieldValue())
+			op = p.metadata()
 		}
-		if len(names) != 0 && len(names) != len(found) {
-			p.fail("expected field label here")
+		if !p.checkOnly {
+			ops = append(ops, op)
 		}
 	}
-	if p.depth--; p.checkOnly {
-		return nil, nil
-	}
-	return append(ops, found...), append(fields, names...)
+	return append([]ir.Metadata(nil), ops...)
 }
-
-// fieldValue reads an operand of a debug-information node.
-func (p *parser) fieldValue() ir.Metadata {
-	start := p.start
-	switch {
-	case p.tok == tString:
-		return p.metadataString()
-	case p.tok == '{': // the operands of a GenericDINode
-		p.skipNested()
-	case p.tok == tInt || p.tok == tWord && isLiteralWord(p.text):
-		for p.advance(); p.accept('|'); p.advance() {
-			if p.tok != tInt && p.tok != tWord {
-				p.fail("expected debug info flag")
-			}
-		}
-	default:
-		return p.metadata()
-	}
-	if p.checkOnly || p.err != nil {
-		return nil
-	}
-	return ir.Literal(p.src[start:p.prevEnd])
-}
-
-// isLiteralWord tells constants such as DW_TAG_member from types and keywords.
-func isLiteralWord(word string) bool { return word[0] <= 'Z' || word == "true" || word == "false" }
 
 func (p *parser) metadataString() ir.Metadata {
 	if text := p.stringLiteral(); !p.checkOnly {
@@ -178,34 +176,35 @@ func (p *parser) metadata() ir.Metadata {
 }
 
 func (p *parser) inlineNode() ir.Metadata {
-	start := p.start
-	kind, distinct := p.nodeHead()
-	if p.err != nil {
-		return nil
-	}
-	if kind == "DILocation" {
-		loc := &ir.Loc{Distinct: distinct}
-		p.locationFields(loc)
-		return loc
-	}
 	// Nearly every debug record spells out an expression, and few differ.
-	source := ""
-	if kind == "DIExpression" {
-		source = p.src[start:p.after(p.start, ')')]
+	start, source := p.start, ""
+	if p.tok == tMeta && p.text == "DIExpression" {
+		source = p.src[start:p.after(p.next, ')')]
 		if known := p.expressions[source]; known != nil {
 			p.seek(start + len(source))
 			return known
 		}
 	}
-	ops, fields := p.nodeOperands()
-	if p.checkOnly {
+	s, distinct := p.nodeHead()
+	if p.err != nil {
 		return nil
 	}
-	node := ir.NewNode(kind, ops, fields)
-	if node.Distinct = distinct; source != "" && p.err == nil && p.prevEnd == start+len(source) {
-		p.expressions[source] = node
+	if s == locationSchema {
+		loc := &ir.Loc{Distinct: distinct}
+		p.locationFields(loc)
+		return loc
 	}
-	return node
+	open, node := p.start, ir.LazyNode(s.nodeKind(), distinct, p.file, p.start)
+	if p.checkNode(s, &node); p.err != nil || p.checkOnly {
+		return &node
+	}
+	// It is read at once, since it may mention the values of a function.
+	p.seek(open)
+	node.SetOps(p.loadNode(s))
+	if source != "" && p.prevEnd == start+len(source) {
+		p.expressions[source] = &node
+	}
+	return &node
 }
 
 // node reads metadata that must be a node other than a location.
@@ -228,47 +227,13 @@ func (p *parser) location() *ir.Loc {
 	return loc
 }
 
-func (p *parser) locationFields(loc *ir.Loc) {
-	p.enter()
-	p.advance()
-	for first := true; p.more(first, ')', "here"); first = false {
-		field, start := p.text, p.start
-		if !p.accept(tLabel) {
-			p.fail("expected field label here")
-		}
-		switch field {
-		case "line":
-			loc.Line = uint32(p.unsigned(32))
-		case "column":
-			loc.Column = uint16(p.unsigned(16))
-		case "scope":
-			loc.ScopeNode = p.node()
-		case "inlinedAt":
-			if !p.acceptWord("null") {
-				loc.InlinedAt = p.location()
-			}
-		case "isImplicitCode":
-			loc.Implicit = p.keyword("true", "false") == "true"
-		case "atomGroup":
-			loc.AtomGroup = uint32(min(p.unsigned(64), math.MaxUint32))
-		case "atomRank":
-			loc.AtomRank = uint8(p.unsigned(8))
-		default:
-			p.failAt(start, "invalid field '%s'", field)
-		}
-	}
-	if p.depth--; loc.ScopeNode == nil && !p.checkOnly {
-		p.failAt(max(0, p.prevEnd-1), "missing required field 'scope'")
-	}
-}
-
 // checkInlineChains refuses a location that is inlined at itself, at any remove.
 func (p *parser) checkInlineChains(nodes []indexedNode) {
 	for _, entry := range nodes {
 		loc, _ := entry.md.(*ir.Loc)
 		for depth := 0; loc != nil; loc = loc.InlinedAt {
 			if depth++; depth > MaxInlineDepth {
-				p.failAt(entry.offset, "inlinedAt chain is a cycle, or longer than the limit of %d", MaxInlineDepth)
+				p.failAt(entry.start, "inlinedAt chain is a cycle, or longer than the limit of %d", MaxInlineDepth)
 				return
 			}
 		}
@@ -295,6 +260,9 @@ func (p *parser) attachment(v *ir.Value) {
 	case name == "dbg":
 		v.Loc = p.location()
 	default:
+		if name == "tbaa" {
+			p.noteAccessTag(v)
+		}
 		v.Attach(p.mod.Kind(name, start), p.node())
 	}
 }
@@ -322,7 +290,14 @@ func (p *parser) namedMetadata() {
 		p.fail("expected '{' here")
 	}
 	p.whenIndexed(func() {
-		ops, _ := p.nodeOperands()
-		named.Ops = append(named.Ops, ops...)
+		start := p.start
+		for _, op := range p.operandsOf(nil) {
+			switch op.(type) {
+			case *ir.Node, *ir.Loc:
+				named.Ops = append(named.Ops, op)
+			default:
+				p.failAt(start, "expected metadata node")
+			}
+		}
 	})
 }

@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/relit-project/relit/replay/internal/ir"
-	"github.com/relit-project/relit/replay/internal/parallel"
 )
 
 // Limits on input, far above what a compiler writes.
@@ -71,14 +70,15 @@ type file struct {
 	nodes      numbered[ir.Metadata]
 	// indexed is set once the first pass has seen every definition.
 	indexed bool
-	// takesAddresses is set if a blockaddress may need to find a block by its label.
-	takesAddresses bool
+	// hasty lets the first pass guess where things end. See [parser.skipDeferred].
+	hasty bool
 
 	// lazy reads nodes on demand, after parsing has finished.
 	lazy *parser
 
 	mu             sync.Mutex // guards what follows, and the layout's cache
 	blockAddresses map[blockAddressKey]*blockAddress
+	debugFault     syntaxError
 }
 
 // A parser reads any part of a file. Each goroutine has its own.
@@ -93,6 +93,8 @@ type parser struct {
 
 	attrSets    map[string]*ir.AttrSet // by their source text
 	expressions map[string]*ir.Node    // likewise
+	nameLists   map[fieldChoice][]string
+	spellings   map[writtenFlags]ir.Metadata
 	attrs       []ir.Attr
 	operands    []*ir.Value
 
@@ -102,16 +104,28 @@ type parser struct {
 
 func (f *file) newParser() *parser {
 	return &parser{lexer: lexer{src: f.source}, file: f, arena: ir.Arena{Detached: true},
-		attrSets: map[string]*ir.AttrSet{}, expressions: map[string]*ir.Node{}}
+		attrSets: map[string]*ir.AttrSet{}, expressions: map[string]*ir.Node{},
+		nameLists: map[fieldChoice][]string{}, spellings: map[writtenFlags]ir.Metadata{}}
 }
 
 // Parse reads a module. name is how messages refer to the input. Any error is an [*Error].
 func Parse(name, src string, options Options) (*ir.Module, error) {
-	mod := ir.NewModule(name)
 	src = strings.TrimPrefix(src, "\uFEFF")
-	f := &file{source: src, mod: mod, ctx: mod.Context, comdats: map[string]*ir.Comdat{}, attrGroups: map[uint64]attrGroup{},
-		blockAddresses: map[blockAddressKey]*blockAddress{}}
-	f.takesAddresses = strings.Contains(src, "blockaddress")
+	mod, err := parse(name, src, options, true)
+	if err != nil {
+		// Haste may be the cause.
+		mod, err = parse(name, src, options, false)
+	}
+	if err != nil {
+		return nil, err.locate(name, src)
+	}
+	return mod, nil
+}
+
+func parse(name, src string, options Options, hasty bool) (*ir.Module, *syntaxError) {
+	mod := ir.NewModule(name)
+	f := &file{source: src, mod: mod, ctx: mod.Context, hasty: hasty, comdats: map[string]*ir.Comdat{},
+		attrGroups: map[uint64]attrGroup{}, blockAddresses: map[blockAddressKey]*blockAddress{}}
 	p := f.newParser()
 	f.lazy = p
 	top := p.readTopLevel(options)
@@ -121,33 +135,8 @@ func Parse(name, src string, options Options) (*ir.Module, error) {
 	if p.err == nil {
 		p.link(top)
 	}
-	if p.err != nil {
-		return nil, p.err.locate(name, src)
-	}
-	return mod, nil
-}
-
-// readDeferred is the second pass. It returns the first error in source order.
-func (f *file) readDeferred(top *topLevel) *syntaxError {
-	const nodesPerJob = 2000
-	nodeJobs := (len(top.nodes) + nodesPerJob - 1) / nodesPerJob
-	errs := make([]*syntaxError, len(top.bodies)+nodeJobs)
-	parallel.Each(len(errs), f.newParser, func(p *parser, job int) {
-		if job < len(top.bodies) {
-			p.readBody(&top.bodies[job])
-		} else {
-			first := (job - len(top.bodies)) * nodesPerJob
-			p.checkNodes(top.nodes[first:min(first+nodesPerJob, len(top.nodes))])
-		}
-		errs[job], p.err = p.err, nil
-	})
-	var first *syntaxError
-	for _, err := range errs {
-		if err != nil && (first == nil || err.offset < first.offset) {
-			first = err
-		}
-	}
-	return first
+	p.top = nil
+	return mod, p.err
 }
 
 // link does what needs every body, in source order so that use lists are LLVM's.
@@ -163,11 +152,12 @@ func (p *parser) link(top *topLevel) {
 		// LLVM moves the earlier uses over from a placeholder, which reverses them.
 		top.bodies[i].function.ReverseUses()
 		top.bodies[i].uses.Link()
-		for _, call := range top.bodies[i].undeclared {
-			p.declareIntrinsic(call)
-		}
 	}
+	p.declareIntrinsics(top.bodies)
 	p.upgradeIntrinsics(top)
+	upgradeAccessTags(top.bodies)
+	upgradeModuleFlags(p.mod)
+	p.mod.DebugFault = p.debugFault.message
 	interposition, _ := ir.IntOf(p.mod.Flag("SemanticInterposition"))
 	p.mod.SemanticInterposition = interposition != 0
 }

@@ -87,7 +87,7 @@ func (p *parser) entity() {
 	case p.tok == tComdat:
 		p.comdatDefinition()
 	case p.tok == tSummary:
-		p.fail("ThinLTO summaries are not modelled")
+		p.skipSummary()
 	case p.acceptWord("define"):
 		p.function(true)
 	case p.acceptWord("declare"):
@@ -101,6 +101,17 @@ func (p *parser) entity() {
 		p.fail(noUseListOrder)
 	default:
 		p.fail("expected top-level entity")
+	}
+}
+
+// skipSummary passes over an entry of a ThinLTO summary, as opt does.
+func (p *parser) skipSummary() {
+	p.advance()
+	if p.expect('=', "here"); !p.accept(tLabel) {
+		p.fail("expected the kind of a summary entry")
+	}
+	if !p.accept(tInt) {
+		p.parenthesized()
 	}
 }
 

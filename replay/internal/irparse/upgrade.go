@@ -4,139 +4,71 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relit-project/relit/replay/internal/intrinsic"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
-// declareIntrinsic gives a call of an undeclared intrinsic its callee.
-func (p *parser) declareIntrinsic(c undeclaredCall) {
-	signature, name := c.call.Call().FuncType, c.id.name
-	if current, fits := intrinsic.Name(ir.IntrinsicBase(name), signature); fits {
-		name = current
-	}
-	f := p.mod.Function(name)
-	if f == nil && p.mod.Global(name) == nil {
-		f = p.mod.DefineFunction(p.mod.NewGlobal(name, p.ctx.Ptr), signature)
-		p.top.intrinsics[f] = c.id.offset
-	}
-	if f == nil || f.Signature != signature {
-		p.failAt(c.id.offset, "invalid intrinsic signature")
-		return
-	}
-	c.call.SetOperand(len(c.call.Ops)-1, &f.Value)
-}
-
-// upgradeIntrinsics gives each intrinsic its present name, signature and
-// attributes, whatever the input declared, and rewrites older calls to match.
-func (p *parser) upgradeIntrinsics(top *topLevel) {
-	var replaced []*ir.Function
-	for _, f := range slices.Clone(p.mod.Functions) {
-		if f.Intrinsic == "" || p.err != nil {
-			continue
-		}
-		offset := top.intrinsics[f]
-		for use := range f.Uses() {
-			if call := use.User(); call.Op.IsCall() && use.IsCallee() && call.Callee() != f {
-				p.failAt(offset, "intrinsic '%s' is called with another signature", f.Name)
-				return
-			}
-		}
-		if kind, isDebug := strings.CutPrefix(f.Intrinsic, "dbg."); isDebug {
-			p.convertDebugCalls(f, kind, offset)
-			replaced = append(replaced, f)
-		} else if !intrinsic.Known(f.Intrinsic) {
-			// Passes infer this, and LLVM forgets it again on reading.
-			f.Attrs.Fn = f.Attrs.Fn.Without(ir.AttrMustProgress)
-		} else if p.upgradeIntrinsic(f, offset) {
-			replaced = append(replaced, f)
-		}
-	}
-	for _, f := range replaced {
-		if f.HasUses() {
-			p.failAt(top.intrinsics[f], "intrinsic '%s' can only be used as a callee", f.Name)
-		}
-	}
-	p.mod.EraseFunctions(replaced)
-}
-
-// upgradeIntrinsic reports whether another declaration has replaced f.
-func (p *parser) upgradeIntrinsic(f *ir.Function, offset int) bool {
-	drop, add := olderForm(f)
-	params := slices.Clone(f.Signature.Fields)
-	if drop >= 0 {
-		params = slices.Delete(params, drop, drop+1)
-	}
-	params = append(params, slices.Repeat([]*ir.Type{p.ctx.I1}, add)...)
-	signature := p.ctx.Func(f.Signature.Elem, params, f.Signature.Variadic)
-	name, fits := intrinsic.Name(f.Intrinsic, signature)
-	if !fits {
-		p.failAt(offset, "intrinsic '%s' has the wrong signature", f.Name)
-		return false
-	}
-	if name == f.Name && signature == f.Signature {
-		f.Attrs = intrinsic.Attrs(f.Intrinsic)
-		return false
-	}
-	p.mod.Rename(f.Global, "")
-	current := intrinsic.Declare(p.mod, f.Intrinsic, signature)
-	if signature == f.Signature {
-		f.ReplaceAllUses(&current.Value)
-		return true
-	}
-	for use := range f.Uses() {
-		if use.IsCallee() && use.User().Op == ir.OpCall {
-			upgradeCall(use.User(), current, drop, add)
-		}
-	}
-	return true
-}
-
-// olderForm says how the arguments of an intrinsic have changed since it was
-// declared: which one is gone, if any, and how many flags were added at the end.
-func olderForm(f *ir.Function) (drop, add int) {
-	switch params := len(f.Params); f.Intrinsic {
-	case "lifetime.start", "lifetime.end":
-		if params == 2 {
-			return 0, 0 // the size
-		}
-	case "memcpy", "memmove", "memset":
-		if params == 5 {
-			return 3, 0 // the alignment
-		}
-	case "ctlz", "cttz":
-		return -1, max(0, 2-params)
-	case "objectsize":
-		return -1, max(0, 4-params)
-	}
-	return -1, 0
-}
-
-func upgradeCall(old *ir.Value, callee *ir.Function, drop, add int) {
-	args, attrs := old.Args(), old.Call().Attrs
-	if drop >= 0 {
-		if dropped := args[drop]; drop == 3 && dropped.Op == ir.OpConstInt && dropped.Int().IsPowerOf2() {
-			for i, arg := range args[:2] {
-				if arg.Type.IsPointer() {
-					attrs = attrs.WithParam(i, attrs.Param(i).With(ir.Attr{Kind: ir.AttrAlign, Int: dropped.Int().Uint64()}))
-				}
-			}
-		}
-		args = slices.Delete(args, drop, drop+1)
-	}
-	args = append(args, slices.Repeat([]*ir.Value{ir.Bool(old.Type.Context.I1, false)}, add)...)
-	if drop == 0 {
-		// A lifetime marker now takes the stack slot itself, and no attributes carry over.
-		if args[0], attrs = args[0].StripPointerCasts(), (ir.AttrList{}); args[0].Op != ir.OpAlloca || args[0].Type != callee.Signature.Fields[0] {
-			old.Erase()
+// noteAccessTag looks at the !tbaa node that comes next, without reading it, and
+// notes the instruction if the node may be a bare type: the older form of a tag.
+func (p *parser) noteAccessTag(v *ir.Value) {
+	if tag, ok := p.nodes.get(p.num).(*ir.Node); ok && p.numbered {
+		if text := p.src[tag.SourceOffset():]; len(text) > 2 && text[:2] == "{!" && charClass[text[2]]&digitChar != 0 {
 			return
 		}
 	}
-	call := old.Block.Insert(ir.NewCall(callee, args...), old)
-	call.Loc = old.Loc
-	call.SetCallAttrs(attrs)
-	call.TakeName(old)
-	old.ReplaceAllUses(call)
-	old.Erase()
+	p.body.oddlyTagged = append(p.body.oddlyTagged, v)
+}
+
+func upgradeAccessTags(bodies []deferredBody) {
+	for i := range bodies {
+		for _, v := range bodies[i].oddlyTagged {
+			tag := v.Attachment(ir.MDTBAA)
+			ops, offset := tag.Ops(), ir.IntMD(v.Type.Context.I64, 0)
+			switch {
+			case len(ops) == 0 || len(ops) >= 3 && tag.NodeAt(0) != nil:
+			case len(ops) == 3: // the last says that the memory is constant
+				scalar := ir.NewTuple(ops[:2]...)
+				v.Attach(ir.MDTBAA, ir.NewTuple(scalar, scalar, offset, ops[2]))
+			default:
+				v.Attach(ir.MDTBAA, ir.NewTuple(tag, tag, offset))
+			}
+		}
+	}
+}
+
+// upgradeModuleFlags gives flags the behaviours and values that they have now.
+func upgradeModuleFlags(m *ir.Module) {
+	const mustMatch, override, greatest, least = 1, 4, 7, 8
+	flags := m.NamedMetadata("llvm.module.flags")
+	if flags == nil {
+		return
+	}
+	for i, op := range flags.Ops {
+		flag, _ := op.(*ir.Node)
+		behavior, _ := flag.IntAt(0)
+		key, value := flag.StringAt(1), flag.At(2)
+		number, isNumber := flag.IntAt(2)
+		switch {
+		case len(flag.Ops()) != 3:
+			continue
+		case key == "PIC Level" && (behavior == mustMatch || behavior == greatest):
+			behavior = least
+		case key == "PIE Level" && behavior == mustMatch:
+			behavior = greatest
+		case (key == "branch-target-enforcement" || strings.HasPrefix(key, "sign-return-address")) && behavior == mustMatch:
+			behavior = least
+		case key == "Objective-C Image Info Section" && flag.StringAt(2) != "":
+			value = ir.String(strings.ReplaceAll(flag.StringAt(2), " ", ""))
+		case key == "Objective-C Garbage Collection" && isNumber && number <= 0xFF && ir.ValueOf(value).Type != m.Context.I8:
+			behavior, value = mustMatch, ir.IntMD(m.Context.I8, number)
+		default:
+			continue
+		}
+		flags.Ops[i] = ir.NewTuple(ir.IntMD(m.Context.I32, behavior), ir.String(key), value)
+	}
+	const classProperties = "Objective-C Class Properties"
+	if m.Flag("Objective-C Image Info Version") != nil && m.Flag(classProperties) == nil {
+		m.SetFlag(override, classProperties, ir.IntMD(m.Context.I32, 0))
+	}
 }
 
 // convertDebugCalls turns the calls of an llvm.dbg intrinsic into debug records.

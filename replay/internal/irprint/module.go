@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relit-project/relit/replay/internal/intrinsic"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
@@ -146,6 +147,9 @@ func (w *writer) functionText(f *ir.Function, annotate func(*ir.Value) string) {
 			w.attr(&all[i], false)
 		}
 		w.text("\n")
+	}
+	if f.Intrinsic != "" && !intrinsic.Known(f.Intrinsic) && !intrinsic.IsOfOtherTarget(f.Intrinsic) {
+		w.text("; Unknown intrinsic\n")
 	}
 	if f.IsDeclaration() {
 		w.text("declare")

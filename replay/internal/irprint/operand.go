@@ -1,8 +1,6 @@
 package irprint
 
 import (
-	"fmt"
-	"math"
 	"strconv"
 
 	"github.com/relit-project/relit/replay/internal/ir"
@@ -108,27 +106,6 @@ func (w *writer) constant(v *ir.Value) {
 	default:
 		w.expression(v)
 	}
-}
-
-func (w *writer) float(v *ir.Value) {
-	if letter := ir.HexFloatLetters[v.Type.Kind]; letter != "" {
-		digits := fmt.Sprintf("%0*X", v.Type.Bits/4, v.Int().Big())
-		if v.Type.Bits == 128 {
-			digits = digits[16:] + digits[:16]
-		}
-		w.text("0x", letter, digits)
-		return
-	}
-	// LLVM prints six significant digits if they give the value back exactly.
-	pattern := v.DoubleBits()
-	value := math.Float64frombits(pattern)
-	short := strconv.FormatFloat(value, 'e', 5, 64)
-	if again, _ := strconv.ParseFloat(short, 64); again == value && !math.IsInf(value, 0) {
-		exponent := len("0.00000") + int(pattern>>63)
-		w.text(short[:exponent], "0", short[exponent:])
-		return
-	}
-	w.out = fmt.Appendf(w.out, "0x%X", pattern)
 }
 
 func (w *writer) aggregate(v *ir.Value) {

@@ -1,7 +1,4 @@
 // Package irprint writes IR as LLVM 22 prints it.
-//
-// The fields of debug-information nodes are printed as they were read, so only
-// hand-written ones can differ from LLVM's spelling.
 package irprint
 
 import (
