@@ -1,12 +1,8 @@
 package sampleprof
 
 import (
-	"bytes"
 	"encoding/binary"
-	"io"
 	"slices"
-
-	"github.com/klauspost/compress/zlib"
 )
 
 // The kinds of section.
@@ -57,8 +53,9 @@ type extensibleReader struct {
 
 	inModule      []bool // by name index
 	frames        []indexedFrame
-	contextStarts []int // where each context begins in frames, and where the last ends
-	wanted        []uint64
+	contextStarts []int            // where each context begins in frames, and where the last ends
+	offsets       []uint64         // of every top-level profile in the samples section
+	wanted        []uint64         // those that the module needs, sorted
 	loaded        map[int]*Samples // by key
 }
 
@@ -78,7 +75,11 @@ func readExtensible(p *Profile, file []byte, symbols []Symbol) *Error {
 		r.data = file
 		r.take(s.offset)
 		r.data = r.take(s.size)
-		if s.flags&compressed != 0 {
+		switch {
+		case s.flags&compressed == 0:
+		case s.kind == samplesSection:
+			r.inflateChosen()
+		default:
 			r.inflate()
 		}
 		if r.readSection(s); len(r.data) > 0 {
@@ -86,23 +87,6 @@ func readExtensible(p *Profile, file []byte, symbols []Symbol) *Error {
 		}
 	}
 	return r.err
-}
-
-func (r *extensibleReader) inflate() {
-	const bestRatio = 1032 // of the deflate format
-	size := r.number()
-	packed := r.take(r.number())
-	stream, err := zlib.NewReader(bytes.NewReader(packed))
-	if err == nil && size <= bestRatio*uint64(len(packed)) {
-		r.data = make([]byte, size)
-		if _, err = io.ReadFull(stream, r.data); err == nil {
-			// The checksum is verified at the end of the stream.
-			if extra, err := io.Copy(io.Discard, stream); extra == 0 && err == nil {
-				return
-			}
-		}
-	}
-	r.fail(cannotRead("Uncompress failure"))
 }
 
 func (r *extensibleReader) readSection(s section) {
@@ -208,14 +192,16 @@ func (r *extensibleReader) context(key int) []indexedFrame {
 // chooseProfiles keeps the offsets of the module's functions. Contexts come in
 // preorder, and those that extend a chosen one are chosen too.
 func (r *extensibleReader) chooseProfiles() {
-	r.wanted = nil
+	size := r.length()
+	r.offsets, r.wanted = make([]uint64, 0, size), nil
 	var ancestor []indexedFrame
-	for range r.length() {
+	for range size {
 		key, ok := r.key()
 		offset := r.number()
 		if !ok {
 			return
 		}
+		r.offsets = append(r.offsets, offset)
 		if r.profile.ContextSensitive {
 			if context := r.context(key); !extends(context, ancestor) {
 				if !r.inModule[context[len(context)-1].name] {
@@ -228,6 +214,8 @@ func (r *extensibleReader) chooseProfiles() {
 		}
 		r.wanted = append(r.wanted, offset)
 	}
+	slices.Sort(r.wanted)
+	r.wanted = slices.Compact(r.wanted)
 }
 
 func extends(context, ancestor []indexedFrame) bool {
@@ -238,8 +226,7 @@ func extends(context, ancestor []indexedFrame) bool {
 
 func (r *extensibleReader) readChosenProfiles() {
 	all := r.data
-	slices.Sort(r.wanted)
-	for _, offset := range slices.Compact(r.wanted) {
+	for _, offset := range r.wanted {
 		r.data = all
 		r.take(offset)
 		head := r.number()
