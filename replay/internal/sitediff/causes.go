@@ -1,6 +1,7 @@
 package sitediff
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/relit-project/relit/replay/internal/callsite"
@@ -26,10 +27,10 @@ func (l Link) String() string { return [...]string{"", "nested", "moved", "repri
 
 // explain fills in every change's refusal, cause and effects.
 func (r *Result) explain() {
-	index := newChainIndex(r.Changes)
+	linkToParents(r.Changes)
+	linkAcrossCallers(r.Changes)
 	firstIn := make(map[string]*Change)
 	for i, c := range r.Changes {
-		c.Cause, c.Link = index.causeOf(c)
 		if i == 0 || r.Changes[i-1].Inline.Caller != c.Inline.Caller {
 			firstIn[c.Inline.Caller] = c
 		}
@@ -74,67 +75,88 @@ func costDecided(c *Change) bool {
 		moved != 0 && moved < bonusJump && (a.Cost < b.Threshold) == (c.Side == A)
 }
 
-// A chainIndex finds changes by their chains.
-type chainIndex struct {
-	// starts holds the innermost frame of each change, which rules out most
-	// parts of a chain at once.
-	starts   map[string]bool
-	inCaller map[chainKey]*Change // by caller
-	ofCallee map[chainKey]*Change // by callee
-	anywhere map[chainKey]*Change // by no name
-}
-
-type chainKey struct {
-	name, chain string
-	side        Side
-}
-
-func newChainIndex(changes []*Change) *chainIndex {
-	n := len(changes)
-	x := &chainIndex{make(map[string]bool, n), make(map[chainKey]*Change, n), make(map[chainKey]*Change, n), make(map[chainKey]*Change, n)}
+// linkToParents links each change to the nearest one on its side that encloses
+// it. The changes are in tree order, so those are always on a stack.
+func linkToParents(changes []*Change) {
+	var stacks [2][]*Change
 	for _, c := range changes {
-		if r := c.Inline; r.Site != "" {
-			x.starts[callsite.Innermost(r.Site)] = true
-			x.inCaller[chainKey{r.Caller, r.Site, c.Side}] = c
-			x.ofCallee[chainKey{r.Callee, r.Site, c.Side}] = c
-			x.anywhere[chainKey{"", r.Site, c.Side}] = c
+		stack := stacks[c.Side]
+		for len(stack) > 0 && !encloses(stack[len(stack)-1].Inline, c.Inline) {
+			stack = stack[:len(stack)-1]
 		}
+		if len(stack) > 0 {
+			c.Cause, c.Link = stack[len(stack)-1], Nested
+		}
+		stacks[c.Side] = append(stack, c)
 	}
-	return x
 }
 
-// causeOf looks for a change whose chain is a proper part of c's. Since a cause
-// always has the shorter chain, these links form no cycle.
-func (x *chainIndex) causeOf(c *Change) (*Change, Link) {
-	r := c.Inline
-	for outer := callsite.Outer(r.Site); outer != ""; outer = callsite.Outer(outer) {
-		if cause := x.inCaller[chainKey{r.Caller, outer, c.Side}]; cause != nil {
-			return cause, Nested
-		}
-	}
-	if cause := x.atStartOf(r.Site, x.ofCallee, r.Callee, c.Side.Other()); cause != nil {
-		return cause, Moved
-	}
-	for outer := callsite.Outer(r.Site); outer != ""; outer = callsite.Outer(outer) {
-		if cause := x.atStartOf(outer, x.anywhere, "", c.Side); cause != nil {
-			return cause, Nested
-		}
-	}
-	return nil, Unlinked
+func encloses(outer, inner *remarklog.Remark) bool {
+	rest, ok := strings.CutSuffix(inner.Site, outer.Site)
+	return ok && strings.HasSuffix(rest, callsite.Separator) && outer.Caller == inner.Caller
 }
 
-// atStartOf finds the change with the longest chain that is a proper prefix of chain.
-func (x *chainIndex) atStartOf(chain string, changes map[chainKey]*Change, name string, side Side) (found *Change) {
-	for end := 0; ; end += len(callsite.Separator) {
-		i := strings.Index(chain[end:], callsite.Separator)
-		if i < 0 || end == 0 && !x.starts[chain[:i]] {
-			return found
+// linkAcrossCallers finds the causes that lie in a function further in along a
+// change's chain. A cause always has the shorter chain, so the links form no cycle.
+func linkAcrossCallers(changes []*Change) {
+	var index chainIndex
+	for _, c := range changes {
+		outer := callsite.Outer(c.Inline.Site)
+		if c.Cause != nil || outer == "" {
+			continue
 		}
-		end += i
-		if c := changes[chainKey{name, chain[:end], side}]; c != nil {
-			found = c
+		if index == nil {
+			index = newChainIndex(changes)
+		}
+		c.Cause = index.atStartOf(c.Inline.Site, func(other *Change) bool {
+			return other.Side != c.Side && other.Inline.Callee == c.Inline.Callee
+		})
+		if c.Cause != nil {
+			c.Link = Moved
+		}
+		for depth := 1; c.Cause == nil && outer != "" && depth < mostTried; depth++ {
+			if c.Cause = index.atStartOf(outer, func(other *Change) bool { return other.Side == c.Side }); c.Cause != nil {
+				c.Link = Nested
+			}
+			outer = callsite.Outer(outer)
 		}
 	}
+}
+
+// mostTried bounds the frames of a chain, and the changes with one chain, that
+// are searched for a cause. It keeps the time linear on odd logs.
+const mostTried = 128
+
+// A chainIndex finds changes by their chains.
+type chainIndex map[string][]*Change
+
+func newChainIndex(changes []*Change) chainIndex {
+	index := make(chainIndex, len(changes))
+	for i, c := range changes {
+		if sharing := index[c.Inline.Site]; sharing == nil {
+			index[c.Inline.Site] = changes[i : i+1 : i+1]
+		} else if len(sharing) < mostTried {
+			index[c.Inline.Site] = append(sharing, c)
+		}
+	}
+	return index
+}
+
+// atStartOf finds the fitting change whose chain is the longest proper prefix of chain.
+func (x chainIndex) atStartOf(chain string, fits func(*Change) bool) (found *Change) {
+	end := 0
+	for range mostTried {
+		length := strings.Index(chain[end:], callsite.Separator)
+		if length < 0 {
+			break
+		}
+		sharing := x[chain[:end+length]]
+		if i := slices.IndexFunc(sharing, fits); i >= 0 {
+			found = sharing[i]
+		}
+		end += length + len(callsite.Separator)
+	}
+	return found
 }
 
 // findRefusals gives each change on one side the other side's last remark against
