@@ -37,6 +37,9 @@ func NewModule(id string) *Module {
 	return &Module{Context: NewContext(), ID: id, SourceFile: id, Layout: layout, globals: map[string]*Global{}}
 }
 
+// ReserveGlobals makes room for some globals in a module that has none yet.
+func (m *Module) ReserveGlobals(n int) { m.globals = make(map[string]*Global, n) }
+
 // Global returns the global with a name, or nil.
 func (m *Module) Global(name string) *Global { return m.globals[name] }
 

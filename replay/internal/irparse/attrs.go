@@ -44,6 +44,11 @@ func (p *parser) attrSet(place attrPlace) *ir.AttrSet {
 	if p.tok != tWord && p.tok != tString && p.tok != tHash {
 		return nil
 	}
+	if place == onValue {
+		if set := p.familiarAttrs(); set != nil {
+			return set
+		}
+	}
 	start := p.start
 	groups := p.attrList(place)
 	if p.start == start || p.err != nil || len(groups) > 0 && !p.indexed {
@@ -61,6 +66,21 @@ func (p *parser) attrSet(place attrPlace) *ir.AttrSet {
 		}
 		set = ir.NewAttrSet(p.attrs...)
 		p.attrSets[source] = set
+	}
+	return set
+}
+
+// familiarAttrs reads the attributes of a local value in one step, if the same text
+// has been read before. Otherwise it returns nil.
+func (p *parser) familiarAttrs() *ir.AttrSet {
+	const longest = 96
+	text, _, found := strings.Cut(p.src[p.start:min(p.start+longest, len(p.src))], "%")
+	if !found || !strings.HasSuffix(text, " ") {
+		return nil
+	}
+	set := p.attrSets[text[:len(text)-1]]
+	if set != nil {
+		p.seek(p.start + len(text) - 1)
 	}
 	return set
 }

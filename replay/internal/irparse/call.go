@@ -17,8 +17,8 @@ type undeclaredCall struct {
 func (p *parser) call(op ir.Op, word string) *ir.Value {
 	var flags ir.Flags
 	if word != op.String() {
-		flags = map[string]ir.Flags{"tail": ir.Tail, "musttail": ir.MustTail, "notail": ir.NoTail}[word]
-		p.expectWord("call", "after '"+word+"'")
+		flags = ir.Tail << slices.Index([]string{"tail", "musttail", "notail"}, word)
+		p.expectWord("call", "after the tail call marker")
 	}
 	flags |= p.operatorFlags()
 	info := &ir.CallInfo{CallingConv: p.callingConv()}
@@ -27,7 +27,7 @@ func (p *parser) call(op ir.Op, word string) *ir.Value {
 	written := p.anyType()
 
 	id := p.ident()
-	undeclared := p.tok == tGlobal && strings.HasPrefix(id.name, "llvm.") && p.globals.get(id) == nil
+	undeclared := p.tok == tGlobal && strings.HasPrefix(id.name, "llvm.") && p.findGlobal(id) == nil
 	var callee *ir.Value
 	if undeclared {
 		callee = ir.Poison(pointer)
@@ -43,7 +43,7 @@ func (p *parser) call(op ir.Op, word string) *ir.Value {
 	info.Attrs.Fn = p.attrSet(onFunction)
 	operands = p.bundles(info, operands)
 	if op != ir.OpCall {
-		p.expectWord("to", "in "+word)
+		p.expectWord("to", "before the destination")
 		operands = append(operands, p.label())
 	}
 	if op == ir.OpInvoke {
@@ -116,7 +116,7 @@ func (p *parser) callType(written *ir.Type, callee *ir.Value, args []*ir.Value, 
 			return t
 		}
 	}
-	return p.ctx.Func(written, types, false)
+	return p.ctx.Func(written, slices.Clone(types), false)
 }
 
 func (p *parser) bundles(info *ir.CallInfo, operands []*ir.Value) []*ir.Value {

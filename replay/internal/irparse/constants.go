@@ -116,7 +116,7 @@ func (p *parser) floatPattern(t *ir.Type) (pattern apint.Int, ok bool) {
 // global reads a reference to a global, whose type is t.
 func (p *parser) global(t *ir.Type) *ir.Value {
 	id := p.ident()
-	g := p.globals.get(id)
+	g := p.findGlobal(id)
 	switch {
 	case !t.IsPointer():
 		p.fail("global variable reference must have pointer type")
@@ -125,8 +125,8 @@ func (p *parser) global(t *ir.Type) *ir.Value {
 		p.fail("use of undefined value '@%s'", id)
 		return nil
 	case g == nil:
-		g = p.mod.NewGlobal(id.name, t)
-		p.globals.mention(id, g)
+		g = p.newGlobal(id, t)
+		p.globals.await(id, g)
 	case g.Type != t:
 		p.fail("'@%s' defined with type '%s' but expected '%s'", id, g.Type, t)
 	}

@@ -55,14 +55,14 @@ func (p *parser) confirmEnd(e extent) {
 // readDeferred is the second pass. It returns the first error in source order.
 func (f *file) readDeferred(top *topLevel) *syntaxError {
 	const nodesPerJob = 500
-	nodeJobs := (len(top.nodes) + nodesPerJob - 1) / nodesPerJob
+	nodeJobs := (len(f.nodes.inOrder) + nodesPerJob - 1) / nodesPerJob
 	errs := make([]*syntaxError, len(top.bodies)+nodeJobs)
 	parallel.Each(len(errs), f.newParser, func(p *parser, job int) {
 		if job < len(top.bodies) {
 			p.readBody(&top.bodies[job])
 		} else {
 			first := (job - len(top.bodies)) * nodesPerJob
-			p.checkNodes(top.nodes[first:min(first+nodesPerJob, len(top.nodes))])
+			p.checkNodes(f.nodes.inOrder[first:min(first+nodesPerJob, len(f.nodes.inOrder))])
 		}
 		errs[job], p.err = p.err, nil
 	})

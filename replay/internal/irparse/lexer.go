@@ -103,49 +103,71 @@ func (l *lexer) after(from int, c byte) int {
 	return len(l.src)
 }
 
-func (l *lexer) advance() {
-	src, i := l.src, l.next
-	l.prevEnd, l.numbered = i, false
-	for {
-		if i = l.span(i, blankChar); i == len(src) {
-			l.tok, l.start, l.next, l.text = tEOF, i, i, ""
-			return
-		}
-		if c := src[i]; c == ';' {
-			i = l.after(i, '\n')
-		} else if c == '/' && strings.HasPrefix(src[i:], "/*") {
-			end := strings.Index(src[i+2:], "*/")
-			if end < 0 {
-				l.failAt(i, "unterminated comment")
-				return
-			}
-			i += end + 4
-		} else {
+// nameEnd is span for names. Those of C++ run to hundreds of bytes, so it takes
+// eight at a time.
+func (l *lexer) nameEnd(from int) int {
+	for ; from+8 <= len(l.src); from += 8 {
+		s, class := l.src[from:from+8], &charClass
+		if class[s[0]]&class[s[1]]&class[s[2]]&class[s[3]]&class[s[4]]&class[s[5]]&class[s[6]]&class[s[7]]&nameChar == 0 {
 			break
 		}
 	}
-	l.start = i
-	switch c := src[i]; c {
-	case ',', '(', ')', '=', '[', ']', '{', '}', '<', '>', '*', '|', ':':
-		l.tok, l.next = token(c), i+1
-	case '%':
-		l.name(tLocal)
-	case '@':
-		l.name(tGlobal)
-	case '#':
-		l.name(tHash)
-	case '^':
-		l.name(tSummary)
-	case '!':
-		l.metaName()
-	case '"':
-		if l.quoted(tString, i); l.next < len(src) && src[l.next] == ':' {
-			l.tok = tLabel
-			l.next++
+	return l.span(from, nameChar)
+}
+
+func (l *lexer) advance() {
+	src, i := l.src, l.next
+	l.prevEnd, l.numbered = i, false
+	for ; uint(i) < uint(len(src)); i++ {
+		c := src[i]
+		if c == ' ' {
+			continue
 		}
-	default:
-		l.word()
+		switch l.start = i; c {
+		case '\n', '\t', '\r', 0:
+			continue
+		case ';':
+			i = l.after(i, '\n') - 1
+			continue
+		case '/':
+			if i = l.blockCommentEnd(i); l.err == nil {
+				continue
+			}
+		case ',', '(', ')', '=', '[', ']', '{', '}', '<', '>', '*', '|', ':':
+			l.tok, l.next = token(c), i+1
+		case '%':
+			l.name(tLocal)
+		case '@':
+			l.name(tGlobal)
+		case '#':
+			l.name(tHash)
+		case '^':
+			l.name(tSummary)
+		case '!':
+			l.metaName()
+		case '"':
+			if l.quoted(tString, i); l.next < len(src) && src[l.next] == ':' {
+				l.tok = tLabel
+				l.next++
+			}
+		default:
+			l.word()
+		}
+		return
 	}
+	l.tok, l.start, l.next, l.text = tEOF, len(src), len(src), ""
+}
+
+// blockCommentEnd returns the offset of the last byte of the comment at an offset.
+func (l *lexer) blockCommentEnd(start int) int {
+	rest, opened := strings.CutPrefix(l.src[start:], "/*")
+	length := strings.Index(rest, "*/")
+	if !opened {
+		l.fail(`unexpected character "/"`)
+	} else if length < 0 {
+		l.fail("unterminated comment")
+	}
+	return start + length + len("/**")
 }
 
 func (l *lexer) quoted(tok token, open int) {
@@ -176,7 +198,7 @@ func (l *lexer) name(tok token) {
 			l.quoted(tok, end)
 			return
 		}
-		if end = l.span(from, nameChar); end == from {
+		if end = l.nameEnd(from); end == from {
 			l.fail("expected a name after '%c'", l.src[l.start])
 			return
 		}
@@ -203,8 +225,13 @@ func (l *lexer) metaName() {
 // word reads a keyword, number or label.
 func (l *lexer) word() {
 	src, from := l.src, l.start
-	digitsEnd := l.digits(from)
-	end := l.span(digitsEnd, nameChar)
+	digitsEnd, end := from, 0
+	if src[from] > '9' {
+		end = l.span(from, nameChar)
+	} else {
+		digitsEnd = l.digits(from)
+		end = l.nameEnd(digitsEnd)
+	}
 	l.numbered = l.numbered && end == digitsEnd
 	l.tok, l.text, l.next = tWord, src[from:end], end
 	switch c := src[from]; {

@@ -1,17 +1,6 @@
 package irparse
 
-import (
-	"strings"
-
-	"github.com/relit-project/relit/replay/internal/ir"
-)
-
-// An indexedNode is a numbered node whose text has been found but not read.
-type indexedNode struct {
-	md     ir.Metadata
-	schema *schema // nil for a tuple
-	extent
-}
+import "github.com/relit-project/relit/replay/internal/ir"
 
 // nodeHead reads up to the opening bracket of a node.
 func (p *parser) nodeHead() (s *schema, distinct bool) {
@@ -36,53 +25,6 @@ func (s *schema) nodeKind() string {
 		return ""
 	}
 	return s.kind
-}
-
-// nodeDefinition indexes "!0 = ...".
-func (p *parser) nodeDefinition() {
-	id := p.ident()
-	p.advance()
-	p.expect('=', "here")
-	s, distinct := p.nodeHead()
-	if p.nodes.get(id.number) != nil {
-		p.failAt(id.offset, "Metadata id is already used")
-	}
-	entry := indexedNode{schema: s}
-	if s == locationSchema {
-		entry.md = p.arena.NewLoc(ir.Loc{Distinct: distinct})
-	} else {
-		entry.md = p.arena.NewNode(ir.LazyNode(s.nodeKind(), distinct, p.file, p.start))
-	}
-	entry.extent = p.skipDeferred("\n", "this metadata node is never closed")
-	if p.top.nodes == nil {
-		count := p.expectedNodes()
-		p.top.nodes, p.nodes.dense = make([]indexedNode, 0, count), make([]ir.Metadata, 0, count)
-	}
-	p.nodes.set(id.number, entry.md)
-	p.top.nodes = append(p.top.nodes, entry)
-}
-
-// expectedNodes guesses how many nodes there are from the number of the last.
-func (p *parser) expectedNodes() int {
-	const shortest = len("!0 = !{}\n")
-	last := lexer{src: p.src}
-	last.seek(strings.LastIndex(p.src, "\n!") + 1)
-	return int(min(last.num, uint64(len(p.src)/shortest))) + 1
-}
-
-// checkNodes finds the faults in indexed nodes, so that reading them later
-// cannot fail. It fills in the locations, which are nearly all needed.
-func (p *parser) checkNodes(nodes []indexedNode) {
-	for i := range nodes {
-		entry := &nodes[i]
-		p.seek(entry.start)
-		if loc, ok := entry.md.(*ir.Loc); ok {
-			p.locationFields(loc)
-		} else {
-			p.checkNode(entry.schema, entry.md.(*ir.Node))
-		}
-		p.confirmEnd(entry.extent)
-	}
 }
 
 func (p *parser) checkNode(s *schema, node *ir.Node) {

@@ -67,11 +67,9 @@ type file struct {
 	globals    scope[*ir.Global]
 	comdats    map[string]*ir.Comdat
 	attrGroups map[uint64]attrGroup
-	nodes      numbered[ir.Metadata]
+	nodes      *nodeIndex
 	// indexed is set once the first pass has seen every definition.
 	indexed bool
-	// hasty lets the first pass guess where things end. See [parser.skipDeferred].
-	hasty bool
 
 	// lazy reads nodes on demand, after parsing has finished.
 	lazy *parser
@@ -88,6 +86,8 @@ type parser struct {
 	depth int
 	arena ir.Arena
 
+	// hasty lets the first pass guess where things end. See [parser.skipDeferred].
+	hasty bool
 	// checkOnly is set while metadata is read only to find its faults.
 	checkOnly bool
 
@@ -123,11 +123,14 @@ func Parse(name, src string, options Options) (*ir.Module, error) {
 }
 
 func parse(name, src string, options Options, hasty bool) (*ir.Module, *syntaxError) {
-	mod := ir.NewModule(name)
-	f := &file{source: src, mod: mod, ctx: mod.Context, hasty: hasty, comdats: map[string]*ir.Comdat{},
+	// Growing a table means hashing its long names again.
+	const bytesPerGlobal = 3000
+	mod, expectedGlobals := ir.NewModule(name), len(src)/bytesPerGlobal
+	mod.ReserveGlobals(expectedGlobals)
+	f := &file{source: src, mod: mod, ctx: mod.Context, nodes: new(nodeIndex), comdats: make(map[string]*ir.Comdat, expectedGlobals),
 		attrGroups: map[uint64]attrGroup{}, blockAddresses: map[blockAddressKey]*blockAddress{}}
 	p := f.newParser()
-	f.lazy = p
+	f.lazy, p.hasty = p, hasty
 	top := p.readTopLevel(options)
 	if p.err == nil {
 		p.err = f.readDeferred(top)
@@ -135,13 +138,13 @@ func parse(name, src string, options Options, hasty bool) (*ir.Module, *syntaxEr
 	if p.err == nil {
 		p.link(top)
 	}
-	p.top = nil
+	p.top, f.nodes.inOrder = nil, nil
 	return mod, p.err
 }
 
 // link does what needs every body, in source order so that use lists are LLVM's.
 func (p *parser) link(top *topLevel) {
-	p.checkInlineChains(top.nodes)
+	p.checkInlineChains(p.nodes.inOrder)
 	p.resolveBlockAddresses(top.bodies)
 	if p.err != nil {
 		return

@@ -85,10 +85,15 @@ func (s *scope[T]) set(id ident, entry T) {
 
 // mention adds an entry that is used before its definition.
 func (s *scope[T]) mention(id ident, entry T) {
+	s.set(id, entry)
+	s.await(id, entry)
+}
+
+// await notes that an entry still needs a definition.
+func (s *scope[T]) await(id ident, entry T) {
 	if s.undefined == nil {
 		s.undefined = map[T]ident{}
 	}
-	s.set(id, entry)
 	s.undefined[entry] = id
 }
 

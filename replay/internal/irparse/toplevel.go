@@ -10,8 +10,9 @@ import (
 
 // topLevel is what the first pass leaves for later.
 type topLevel struct {
-	bodies  []deferredBody
-	nodes   []indexedNode
+	bodies []deferredBody
+	// tail delivers the index of the nodes that end the file. It may be nil.
+	tail    <-chan *nodeIndex
 	structs []definedStruct
 	// later holds work that needs every definition, in source order.
 	later []func()
@@ -26,11 +27,15 @@ type topLevel struct {
 func (p *parser) readTopLevel(options Options) *topLevel {
 	top := &topLevel{intrinsics: map[*ir.Function]int{}}
 	p.top = top
+	if p.hasty && len(p.src) > worthSharing {
+		top.tail = p.indexTail()
+	}
 	p.seek(0)
 	p.header(options)
 	for p.tok != tEOF {
 		p.entity()
 	}
+	top.waitForTail()
 	p.checkDefined()
 	p.checkStructs(top.structs)
 	p.indexed = true
@@ -77,7 +82,9 @@ func (p *parser) header(options Options) {
 func (p *parser) entity() {
 	switch {
 	case p.tok == tMeta && p.numbered:
-		p.nodeDefinition()
+		if !p.adoptTail() {
+			p.nodeDefinition(p.nodes)
+		}
 	case p.tok == tMeta:
 		p.namedMetadata()
 	case p.tok == tGlobal:
@@ -172,6 +179,23 @@ func (p *parser) globalPrefix() (prefix globalPrefix) {
 	return prefix
 }
 
+// findGlobal returns nil for a global that has not been mentioned. The module has
+// the table of names.
+func (p *parser) findGlobal(id ident) *ir.Global {
+	if id.numbered {
+		return p.globals.get(id)
+	}
+	return p.mod.Global(id.name)
+}
+
+func (p *parser) newGlobal(id ident, pointer *ir.Type) *ir.Global {
+	g := p.mod.NewGlobal(id.name, pointer)
+	if id.numbered {
+		p.globals.set(id, g)
+	}
+	return g
+}
+
 // defineGlobal returns the global that a definition is for. After an error it
 // returns a nameless one, so that the caller can carry on.
 func (p *parser) defineGlobal(id ident, pointer *ir.Type, prefix globalPrefix) *ir.Global {
@@ -181,11 +205,10 @@ func (p *parser) defineGlobal(id ident, pointer *ir.Type, prefix globalPrefix) *
 	if id.numbered {
 		p.top.nextGlobalNumber = id.number + 1
 	}
-	g := p.globals.get(id)
+	g := p.findGlobal(id)
 	switch {
 	case g == nil:
-		g = p.mod.NewGlobal(id.name, pointer)
-		p.globals.set(id, g)
+		g = p.newGlobal(id, pointer)
 	case !p.globals.define(g):
 		p.failAt(id.offset, "redefinition of global '@%s'", id)
 		g = p.mod.NewGlobal("", pointer)

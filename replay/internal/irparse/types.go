@@ -66,7 +66,9 @@ func (p *parser) baseType() *ir.Type {
 func (p *parser) wordType() *ir.Type {
 	word := p.text
 	if word == "ptr" {
-		p.advance()
+		if p.advance(); !p.at("addrspace") {
+			return p.ctx.Ptr
+		}
 		return p.ctx.Pointer(p.addrSpace(0))
 	}
 	if word[0] == 'i' {
