@@ -111,18 +111,17 @@ func (c *Checks) Match(ctx context.Context, name string, input []byte) (*Result,
 	if len(input) == 0 && !c.options.AllowEmpty {
 		return nil, ErrEmptyInput
 	}
-	return c.match(ctx, &source.Buffer{Name: name, Text: source.Canonical(input, c.options.StrictWhitespace)})
-}
-
-func (c *Checks) match(ctx context.Context, input *source.Buffer) (*Result, error) {
-	events, passed, err := match.Run(ctx, c.file, input.Text, c.options.match())
+	r := &Result{
+		checkFile: c.file.Source.Name,
+		input:     &source.Buffer{Name: name, Text: source.Canonical(input, c.options.StrictWhitespace)},
+		verbosity: c.options.Verbosity,
+	}
+	var err error
+	r.Passed, err = match.Run(ctx, c.file, r.input.Text, c.options.match(), func(e match.Event) { r.events = append(r.events, e) })
 	if err != nil {
 		return nil, err
 	}
-	return &Result{
-		Passed: passed, checkFile: c.file.Source.Name, input: input, events: events,
-		verbose: c.options.Verbosity != Quiet,
-	}, nil
+	return r, nil
 }
 
 // Text is what [Assert] takes for the checks and for the input.

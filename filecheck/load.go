@@ -7,64 +7,79 @@ import (
 
 	"github.com/edsrzf/mmap-go"
 
+	"github.com/relit-project/relit/filecheck/internal/source"
 	"github.com/relit-project/relit/tool"
 )
 
-// contents holds the bytes of a file. They are private, so they may be overwritten.
-type contents struct {
-	bytes  []byte
-	mapped mmap.MMap
+// A loaded file is canonical, and valid until it is released.
+type loaded struct {
+	*source.Buffer
+	mapping mmap.MMap
 }
 
-func (c *contents) release() {
-	if c.mapped != nil {
-		_ = c.mapped.Unmap() // fails only for a bad mapping
+func (f loaded) release() {
+	if f.mapping != nil {
+		_ = f.mapping.Unmap() // fails only for a bad mapping
 	}
 }
 
 // mapThreshold is the size from which mapping a file is cheaper than copying it.
-const mapThreshold = 1 << 20
+const mapThreshold = 128 << 10
 
-// load reads a file named on the command line.
-func load(call *tool.Call, name string) (contents, error) {
-	if name == stdinArg {
-		return read(call.Stdin)
+// load reads a file named on the command line. It maps a large one that is
+// already canonical, and so holds at most one copy of any.
+func load(call *tool.Call, name string, keepBlanks bool) (loaded, error) {
+	f := loaded{Buffer: &source.Buffer{Name: displayName(name)}}
+	in, size := call.Stdin, 0
+	if name != stdinArg {
+		file, err := os.Open(call.Path(name))
+		if err != nil {
+			return f, err
+		}
+		defer file.Close()
+		in = file
 	}
-	file, err := os.Open(call.Path(name))
-	if err != nil {
-		return contents{}, err
-	}
-	defer file.Close()
-	return read(file)
-}
-
-func read(r io.Reader) (contents, error) {
-	size := 0
-	switch r := r.(type) {
+	switch in := in.(type) {
 	case nil:
-		return contents{}, nil
+		return f, nil
 	case interface{ Len() int }:
-		size = r.Len()
+		size = in.Len()
 	case *os.File:
-		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
+		if info, err := in.Stat(); err == nil && info.Mode().IsRegular() {
 			size = int(info.Size())
 		}
-		if size >= mapThreshold && isAtStart(r) {
-			if mapped, err := mmap.Map(r, mmap.COPY, 0); err == nil {
-				return contents{mapped, mapped}, nil
-			}
+		if size >= mapThreshold && f.mapIfCanonical(in, keepBlanks) {
+			return f, nil
 		}
 	}
-	if size == 0 {
-		data, err := io.ReadAll(r)
-		return contents{bytes: data}, err
-	}
-	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err := buffer.ReadFrom(r)
-	return contents{bytes: buffer.Bytes()}, err
+	raw, err := readAll(in, size)
+	f.Text = source.CanonicalInPlace(raw, keepBlanks)
+	return f, err
 }
 
-func isAtStart(file *os.File) bool {
-	offset, err := file.Seek(0, io.SeekCurrent)
-	return err == nil && offset == 0
+func (f *loaded) mapIfCanonical(file *os.File, keepBlanks bool) bool {
+	if offset, err := file.Seek(0, io.SeekCurrent); err != nil || offset != 0 {
+		return false
+	}
+	mapping, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err != nil {
+		return false
+	}
+	text, ok := source.AlreadyCanonical(mapping, keepBlanks)
+	if !ok {
+		_ = mapping.Unmap()
+		return false
+	}
+	f.Text, f.mapping = text, mapping
+	return true
+}
+
+// readAll reads to the end, which is expected after size bytes if size is not 0.
+func readAll(r io.Reader, size int) ([]byte, error) {
+	if size == 0 {
+		return io.ReadAll(r)
+	}
+	buffer := bytes.NewBuffer(source.Allocate(size + bytes.MinRead)[:0])
+	_, err := buffer.ReadFrom(r)
+	return buffer.Bytes(), err
 }

@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/relit-project/relit/filecheck/internal/source"
+	"github.com/relit-project/relit/filecheck/internal/match"
 	"github.com/relit-project/relit/filecheck/internal/syntax"
 	"github.com/relit-project/relit/internal/oserror"
 	"github.com/relit-project/relit/tool"
@@ -40,40 +40,36 @@ func (c *Command) Run(ctx context.Context, call *tool.Call) (status int) {
 	if err := opts.Validate(); err != nil {
 		return c.reject(call, err)
 	}
-	checkFile, err := load(call, c.CheckFile)
+	checkFile, err := load(call, c.CheckFile, opts.StrictWhitespace)
 	if err != nil {
 		return complain(call, "Could not open check file '"+c.CheckFile+"': "+oserror.Message(err))
 	}
 	defer checkFile.release()
-	file, parseErr := syntax.Parse(c.canonical(c.CheckFile, checkFile), opts)
+	file, parseErr := syntax.Parse(checkFile.Buffer, opts)
 	if parseErr != nil {
 		return c.reject(call, parseErr)
 	}
 	_ = printMessages(call.Stderr, c.Report.Color, file.Tolerated)
 
-	input, err := load(call, c.InputFile)
+	input, err := load(call, c.InputFile, opts.StrictWhitespace)
 	if err != nil {
-		return complain(call, "Could not open input file '"+displayName(c.InputFile)+"': "+oserror.Message(err))
+		return complain(call, "Could not open input file '"+input.Name+"': "+oserror.Message(err))
 	}
 	defer input.release()
-	if len(input.bytes) == 0 && !c.Options.AllowEmpty {
-		return complain(call, "FileCheck error: '"+displayName(c.InputFile)+"' is empty.\n"+
+	if input.Text == "" && !c.Options.AllowEmpty {
+		return complain(call, "FileCheck error: '"+input.Name+"' is empty.\n"+
 			"FileCheck command line:  "+strings.Join(append([]string{call.Name}, call.Args...), " "))
 	}
-	result, err := (&Checks{file, c.Options}).match(ctx, c.canonical(c.InputFile, input))
-	if err != nil {
+	reporter := c.Report.reporter(call.Stderr, c.CheckFile, input.Buffer, c.Options.Verbosity)
+	passed, err := match.Run(ctx, file, input.Text, c.Options.match(), reporter.Add)
+	_ = reporter.Finish(passed || err != nil)
+	switch {
+	case err != nil:
 		return complain(call, "FileCheck error: "+err.Error())
-	}
-	result.checkFile = c.CheckFile
-	_ = result.WriteReport(call.Stderr, c.Report)
-	if !result.Passed {
+	case !passed:
 		return 1
 	}
 	return 0
-}
-
-func (c *Command) canonical(name string, file contents) *source.Buffer {
-	return &source.Buffer{Name: displayName(name), Text: source.CanonicalInPlace(file.bytes, c.Options.StrictWhitespace)}
 }
 
 func displayName(file string) string {

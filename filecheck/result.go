@@ -93,7 +93,7 @@ type Result struct {
 	checkFile string
 	input     *source.Buffer
 	events    []match.Event
-	verbose   bool
+	verbosity Verbosity
 }
 
 // Diagnostics returns an error for each failure, and the remarks that
@@ -149,24 +149,23 @@ const (
 
 // WriteReport writes what the command prints on standard error.
 func (r *Result) WriteReport(w io.Writer, opts ReportOptions) error {
-	p := report.NewPrinter(w, opts.Color)
-	for i := range r.events {
-		// Remarks go into the dump, if there can be one.
-		if e := &r.events[i]; e.Outcome.Failed() || opts.Dump == DumpNever {
-			p.Print(report.Messages(e, r.input)...)
-		}
+	reporter := opts.reporter(w, r.checkFile, r.input, r.verbosity)
+	for _, e := range r.events {
+		reporter.Add(e)
 	}
-	if opts.Dump == DumpAlways || opts.Dump == DumpOnFailure && !r.Passed {
-		filter := report.ErrorStarts
-		if opts.Filter != FilterDefault {
-			filter += report.Filter(opts.Filter - FilterError)
-		} else if opts.Dump == DumpAlways {
-			filter = report.AllLines
-		}
-		p.Dump(&report.Dump{
-			CheckFile: r.checkFile, Input: r.input, Events: r.events,
-			Filter: filter, Context: max(opts.Context, 0), Verbose: r.verbose,
-		})
+	return reporter.Finish(r.Passed)
+}
+
+func (o *ReportOptions) reporter(w io.Writer, checkFile string, input *source.Buffer, verbosity Verbosity) *report.Reporter {
+	filter := report.ErrorStarts
+	if o.Filter != FilterDefault {
+		filter += report.Filter(o.Filter - FilterError)
+	} else if o.Dump == DumpAlways {
+		filter = report.AllLines
 	}
-	return p.Flush()
+	return &report.Reporter{
+		Printer: report.NewPrinter(w, o.Color), CheckFile: checkFile, Input: input,
+		DumpFailure: o.Dump != DumpNever, DumpSuccess: o.Dump == DumpAlways,
+		Filter: filter, Context: max(o.Context, 0), Verbose: verbosity != Quiet,
+	}
 }

@@ -26,6 +26,8 @@ type Matcher struct {
 	regex *regex.Matcher
 	// lineStart and lineEnd surround a pattern that must match a whole line.
 	lineStart, lineEnd *regex.Fragment
+	// joined is the last pattern that was parsed as a whole.
+	joined *regex.Fragment
 
 	// input and base locate the text of the last search.
 	input string
@@ -84,6 +86,9 @@ func (m *Matcher) Find(d *syntax.Directive, input string, within source.Span) (_
 	case d.Kind == syntax.Empty:
 		pos := within.Start + emptyLine(text)
 		return source.Span{Start: pos, End: pos}, pos >= within.Start
+	case d.Is(syntax.Fixed):
+		start, end := m.regex.FindLiteral(text, d.Text(&d.Pieces[0]))
+		return source.Span{Start: within.Start + start, End: within.Start + end}, start >= 0
 	case !m.prepare(d):
 		return source.Span{}, false
 	}
@@ -143,10 +148,6 @@ type builder interface {
 // prepare loads d's pattern into the regex matcher, and reports whether it can match.
 func (m *Matcher) prepare(d *syntax.Directive) bool {
 	m.regex.Reset()
-	if d.Is(syntax.Fixed) {
-		m.regex.Literal(d.Text(&d.Pieces[0]))
-		return true
-	}
 	if d.Is(syntax.Substitutes) && !d.Is(syntax.Implicit) {
 		m.SetNumber(syntax.LineVar, numeric.Int(int64(d.Line)))
 	}
@@ -160,14 +161,17 @@ func (m *Matcher) prepare(d *syntax.Directive) bool {
 	if m.build(&whole, d, true); m.faults != nil || d.Is(syntax.Unmatchable) {
 		return false
 	}
-	fragment, err := regex.Parse(string(whole), m.file.Options.RegexFlags()|regex.Capture)
-	if _, pastLimit := errors.AsType[regex.LimitError](err); pastLimit {
-		m.fault(d, d.PatternStart, "invalid regex: "+err.Error())
+	if m.joined == nil || m.joined.Text != string(whole) {
+		var err error
+		if m.joined, err = regex.Parse(string(whole), m.file.Options.RegexFlags()|regex.Capture); err != nil {
+			if _, pastLimit := errors.AsType[regex.LimitError](err); pastLimit {
+				m.fault(d, d.PatternStart, "invalid regex: "+err.Error())
+			}
+			return false
+		}
 	}
-	if err == nil {
-		m.regex.Fragment(fragment)
-	}
-	return err == nil
+	m.regex.Fragment(m.joined)
+	return true
 }
 
 // build feeds d's pattern to b, with the values of variables if substitute is set.

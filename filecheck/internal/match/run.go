@@ -2,8 +2,6 @@ package match
 
 import (
 	"context"
-	"slices"
-	"sort"
 
 	"github.com/relit-project/relit/filecheck/internal/source"
 	"github.com/relit-project/relit/filecheck/internal/syntax"
@@ -26,23 +24,26 @@ type Options struct {
 	Verbosity       Verbosity
 }
 
-// Run applies file to a canonical input. The error is that of ctx.
-func Run(ctx context.Context, file *syntax.File, input string, opts Options) (events []Event, passed bool, err error) {
-	r := runner{Matcher: NewMatcher(ctx, file), Options: opts, ctx: ctx, text: input}
+// Run applies file to a canonical input, and passes each event to emit as it
+// happens. The error is that of ctx.
+func Run(ctx context.Context, file *syntax.File, input string, opts Options, emit func(Event)) (passed bool, err error) {
+	r := runner{Matcher: NewMatcher(ctx, file), Options: opts, ctx: ctx, text: input, emit: emit}
 	passed = r.blocks()
 	if err := ctx.Err(); err != nil {
-		return nil, false, err
+		return false, err
 	}
-	return r.events, passed, nil
+	return passed, nil
 }
 
 type runner struct {
 	*Matcher
 	Options
-	ctx      context.Context
-	text     string
-	events   []Event
+	ctx  context.Context
+	text string
+	emit func(Event)
+	// searches counts towards the next test of ctx, and stopped is its result.
 	searches int
+	stopped  bool
 	// nots holds the NOTs that wait for the next match to end their range.
 	nots []*syntax.Directive
 	// taken holds the matches of the current group of DAGs, in order.
@@ -125,7 +126,7 @@ func (r *runner) ordered(d *syntax.Directive, within source.Span) (end int, ok b
 	if d.Kind == syntax.Next || d.Kind == syntax.Empty || d.Kind == syntax.Same {
 		breaks, _ := LineBreaks(r.text[skipped.Start:skipped.End])
 		if (d.Kind == syntax.Same && breaks != 0) || (d.Kind != syntax.Same && breaks != 1) {
-			r.events = append(r.events, Event{Directive: d, Outcome: WrongLine, Span: whole, Other: skipped})
+			r.emit(Event{Directive: d, Outcome: WrongLine, Span: whole, Other: skipped})
 			return 0, false
 		}
 	}
@@ -167,47 +168,6 @@ func (r *runner) checkNots(within source.Span) bool {
 	return ok
 }
 
-// dagGroup matches consecutive DAGs in any order, and returns where the last match ends.
-func (r *runner) dagGroup(group []syntax.Directive, within source.Span) (end int, ok bool) {
-	r.taken = r.taken[:0]
-	for i := range group {
-		if !r.dag(&group[i], within) {
-			return 0, false
-		}
-	}
-	return r.taken[len(r.taken)-1].End, r.checkNots(source.Span{Start: within.Start, End: r.taken[0].Start})
-}
-
-// dag takes the first match of d that overlaps none taken before.
-func (r *runner) dag(d *syntax.Directive, within source.Span) bool {
-	for next := 0; ; next++ {
-		span, found := r.search(d, within)
-		if !found {
-			r.recordMissing(d, 1, within)
-			return false
-		}
-		if r.AllowDAGOverlap && len(r.taken) > 0 {
-			// One span covers the whole group.
-			r.taken[0] = source.Span{Start: min(r.taken[0].Start, span.Start), End: max(r.taken[0].End, span.End)}
-			r.recordFound(d, 1, span)
-			return true
-		}
-		later := r.taken[next:]
-		if len(later) > 0 && span.Start >= later[0].End {
-			next += sort.Search(len(later), func(i int) bool { return span.Start < later[i].End })
-		}
-		if next == len(r.taken) || span.End <= r.taken[next].Start {
-			r.taken = slices.Insert(r.taken, next, span)
-			r.recordFound(d, 1, span)
-			return true
-		}
-		if r.Verbosity == Everything {
-			r.record(Event{Directive: d, Outcome: Discarded, Span: span, Other: r.taken[next]})
-		}
-		within.Start = r.taken[next].End
-	}
-}
-
 // expect searches for a pattern that must be there, and records the result.
 func (r *runner) expect(d *syntax.Directive, repetition int32, within source.Span) (source.Span, bool) {
 	span, found := r.search(d, within)
@@ -222,15 +182,16 @@ func (r *runner) expect(d *syntax.Directive, repetition int32, within source.Spa
 func (r *runner) search(d *syntax.Directive, within source.Span) (source.Span, bool) {
 	// Testing the context for every short search would cost more than the search.
 	if r.searches += 1 + (within.End-within.Start)>>20; r.searches > 256 {
-		if err := r.ctx.Err(); err != nil {
-			r.faults = []source.Message{{Text: err.Error()}}
-			return source.Span{}, false
-		}
-		r.searches = 0
+		r.searches, r.stopped = 0, r.ctx.Err() != nil
+	}
+	if r.stopped {
+		return source.Span{}, false
 	}
 	span, found := r.Find(d, r.text, within)
 	if found {
 		r.Bind()
+	} else if r.faults != nil {
+		r.stopped = r.ctx.Err() != nil
 	}
 	return span, found
 }
@@ -254,10 +215,13 @@ func (r *runner) recordMissing(d *syntax.Directive, repetition int32, within sou
 
 // record adds e, with the details of the last search.
 func (r *runner) record(e Event) {
+	if r.stopped {
+		return
+	}
 	e.Faults = r.faults
 	e.Substitutions = r.substitutions(e.Directive)
 	if e.Outcome == Found || e.Outcome == Discarded || e.Outcome == Excluded {
 		e.Captures = r.Captures()
 	}
-	r.events = append(r.events, e)
+	r.emit(e)
 }

@@ -10,7 +10,7 @@ import (
 // proposes spans, and a backtracking search accepts or rejects each. That search
 // can take exponential time, so [MaxSteps] bounds it.
 func (m *Matcher) findByBacktracking(from int) (start, end int) {
-	p := m.compile(m.terms)
+	p := m.compileWhole()
 	starts, spans := newDFA(p, true), newDFA(p, false)
 	var ends []int
 	for ; from <= len(m.text) && m.err == nil; from = start + 1 {
@@ -36,7 +36,7 @@ type retreat struct {
 
 // backtrack reports whether p matches exactly text[start:end], and sets the marks
 // if so. It prefers earlier branches and more passes through a loop.
-func (m *Matcher) backtrack(p *program, start, end int) bool {
+func (m *Matcher) backtrack(p program, start, end int) bool {
 	marks := m.best
 	for i := range marks {
 		marks[i] = -1

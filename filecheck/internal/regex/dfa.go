@@ -12,6 +12,8 @@ type dfa struct {
 	closure *closure
 	// anywhere lets a match start at every position.
 	anywhere bool
+	// steps counts the bytes read before there were any states.
+	steps    int
 	states   []*dfaState
 	byKey    map[string]int
 	keyBytes int
@@ -56,10 +58,12 @@ const (
 	// maxKeyBytes bounds the memory of one dfa whose states have many threads.
 	maxKeyBytes = 4 << 20
 	maxDFAs     = 128
+	// warmUp is how many bytes are read before states are worth building.
+	warmUp = 200
 )
 
-func newDFA(p *program, anywhere bool) *dfa {
-	return &dfa{closure: newClosure(p), anywhere: anywhere, byKey: map[string]int{}}
+func newDFA(p program, anywhere bool) *dfa {
+	return &dfa{closure: newClosure(p), anywhere: anywhere}
 }
 
 // dfaFor returns the automaton of a compound term, which equal regexes share.
@@ -69,7 +73,7 @@ func (m *Matcher) dfaFor(t *term) *dfa {
 		if m.dfas == nil || len(m.dfas) >= maxDFAs {
 			m.dfas = map[*compound]*dfa{}
 		}
-		d = newDFA(m.compile([]term{*t}), false)
+		d = newDFA(m.compile(nil, []term{*t}), false)
 		m.dfas[t.sub] = d
 		m.work += len(d.closure.insts)
 	}
@@ -100,6 +104,9 @@ func (d *dfa) intern(context byte, threads []thread) int {
 		clear(d.byKey)
 		clear(d.starts[:])
 	}
+	if d.byKey == nil {
+		d.byKey = map[string]int{}
+	}
 	state := &dfaState{key: string(d.key)}
 	d.byKey[state.key] = len(d.states)
 	d.states = append(d.states, state)
@@ -118,10 +125,7 @@ func (m *Matcher) learn(d *dfa, s *dfaState, c byte) edge {
 	if _, ok := d.closure.owner(d.closure.matchPC()); ok {
 		e |= edgeMatches
 	}
-	d.seeds = d.closure.advance(d.seeds[:0], c)
-	if d.anywhere {
-		d.seeds = append(d.seeds, thread{})
-	}
+	d.step(c)
 	if !m.spend(len(d.closure.threads)) {
 		return edgeDies
 	}
@@ -138,6 +142,11 @@ func (m *Matcher) learn(d *dfa, s *dfaState, c byte) edge {
 // appendEnds appends, in ascending order, the end of each match that starts at
 // pos. If a match may start anywhere, it stops at the first end.
 func (m *Matcher) appendEnds(ends []int, d *dfa, pos int) []int {
+	if d.steps < warmUp {
+		if found, ok := m.simulate(ends, d, pos); ok {
+			return found
+		}
+	}
 	text, from := m.text, pos
 	for s := d.start(byteAt(text, pos-1)); ; pos++ {
 		c := byteAt(text, pos)
@@ -159,4 +168,31 @@ func (m *Matcher) appendEnds(ends []int, d *dfa, pos int) []int {
 	m.work += pos - from
 	m.reach = max(m.reach, pos)
 	return ends
+}
+
+// simulate does the work of appendEnds without states, unless the warm-up ends first.
+func (m *Matcher) simulate(ends []int, d *dfa, pos int) (_ []int, ok bool) {
+	c := d.closure
+	for d.seeds = append(d.seeds[:0], thread{}); d.steps < warmUp; pos++ {
+		d.steps++
+		c.expand(d.seeds, boundaryAt(m.text, pos))
+		m.work += len(c.threads)
+		_, matches := c.owner(c.matchPC())
+		if matches {
+			ends = append(ends, pos)
+		}
+		d.step(byteAt(m.text, pos))
+		if len(d.seeds) == 0 || pos == len(m.text) || matches && d.anywhere {
+			return ends, true
+		}
+	}
+	return nil, false
+}
+
+// step sets the seeds to the threads of the closure that survive c.
+func (d *dfa) step(c byte) {
+	d.seeds = d.closure.advance(d.seeds[:0], c)
+	if d.anywhere {
+		d.seeds = append(d.seeds, thread{})
+	}
 }

@@ -3,6 +3,7 @@ package regex
 import (
 	"math"
 	"strings"
+	"unicode/utf8"
 )
 
 // A finder looks for one literal.
@@ -26,6 +27,10 @@ const (
 )
 
 func (f *finder) reset(needle string, fold bool) {
+	// The search for a short literal is much faster if its case cannot matter.
+	if fold && len(needle) < 4 {
+		fold = strings.ContainsFunc(needle, func(r rune) bool { return r < utf8.RuneSelf && isLetter(byte(r)) })
+	}
 	f.needle, f.fold, f.ready = needle, fold, false
 }
 

@@ -8,8 +8,7 @@ import (
 // findGeneral returns the first match at or after from of any pattern without
 // back-references. Its time is at worst the text's length times the pattern's size.
 func (m *Matcher) findGeneral(from int) (start, end int) {
-	p := m.compile(m.terms)
-	start, end = m.locate(newDFA(p, true), from)
+	start, end = m.locate(newDFA(m.compileWhole(), true), from)
 	if start >= 0 && len(m.marks) > 0 {
 		m.divide(start, end)
 	}
@@ -18,6 +17,9 @@ func (m *Matcher) findGeneral(from int) (start, end int) {
 
 // locate returns the leftmost-longest match of the program behind d. The
 // automaton finds the line, and a simulation that tracks origins does the rest.
+//
+// Like LLVM, it takes a position where every thread is back among the starting
+// states for one where no match is under way. So (a*|b)c finds only the c of "bc".
 func (m *Matcher) locate(d *dfa, from int) (start, end int) {
 	firstEnd := m.appendEnds(nil, d, from)
 	if len(firstEnd) == 0 {
@@ -27,10 +29,15 @@ func (m *Matcher) locate(d *dfa, from int) (start, end int) {
 		from += strings.LastIndexByte(m.text[from:firstEnd[0]], '\n') + 1
 	}
 	start, end = -1, -1
-	c := d.closure
+	c, fresh := d.closure, newClosure(d.closure.program)
+	fresh.expand([]thread{{}}, 0)
+	isUnderWay := func(t thread) bool { _, isFresh := fresh.owner(t.pc); return !isFresh }
 	var threads []thread // by origin, so that the leftmost owns an instruction
 	for pos := from; pos <= len(m.text); pos++ {
 		if start < 0 {
+			if !slices.ContainsFunc(threads, isUnderWay) {
+				threads = threads[:0]
+			}
 			threads = append(threads, thread{origin: pos})
 		}
 		c.expand(threads, boundaryAt(m.text, pos))

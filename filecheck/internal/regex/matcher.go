@@ -3,6 +3,7 @@ package regex
 import (
 	"context"
 	"slices"
+	"strings"
 	"unsafe"
 )
 
@@ -34,6 +35,7 @@ type Matcher struct {
 
 	walker
 	finder finder
+	insts  []inst
 	dfas   map[*compound]*dfa
 }
 
@@ -51,10 +53,24 @@ func (m *Matcher) Reset() {
 
 // Literal adds text that must match exactly.
 func (m *Matcher) Literal(text string) {
-	if text != "" {
-		t := literal(text)
-		m.add(&t)
+	if text == "" {
+		return
 	}
+	if n := len(m.terms); n == 0 || m.terms[n-1].op != opLiteral {
+		t := m.push(opLiteral, 0)
+		t.text, t.min, t.max = text, len(text), len(text)
+		return
+	}
+	// One long literal is found and compared faster than its parts.
+	last := &m.terms[len(m.terms)-1]
+	if m.joinedFrom < 0 {
+		m.joinedFrom = len(m.joined)
+		m.joined = append(m.joined, last.text...)
+	}
+	m.joined = append(m.joined, text...)
+	width := len(m.joined) - m.joinedFrom
+	// These bytes stay as they are until Reset drops the term.
+	last.text, last.min, last.max = unsafe.String(&m.joined[m.joinedFrom], width), width, width
 }
 
 // Fragment adds a regex.
@@ -64,26 +80,37 @@ func (m *Matcher) Fragment(f *Fragment) {
 		m.reserve(f.Groups)
 	}
 	for i := range f.terms {
-		m.add(&f.terms[i])
+		t := &f.terms[i]
+		if t.op == opLiteral {
+			m.Literal(t.text)
+			continue
+		}
+		m.terms, m.joinedFrom = append(m.terms, *t), -1
+		m.traits |= t.traits
+		if m.inGroup && t.traits&hasAssert != 0 {
+			// A group's assertions must hold again where it is referred to.
+			m.traits |= needsBacktracking
+		}
 	}
 }
 
 // Open starts the group with the given number. Groups do not nest.
 func (m *Matcher) Open(group int) {
 	m.reserve(group)
-	m.add(&term{op: opMark, arg: int32(2 * group)})
+	m.push(opMark, 2*group)
 	m.inGroup = true
 }
 
 // Close ends the group with the given number.
 func (m *Matcher) Close(group int) {
-	m.add(&term{op: opMark, arg: int32(2*group + 1)})
+	m.push(opMark, 2*group+1)
 	m.inGroup = false
 }
 
 // BackRef adds the text that an earlier group matches. Its case must be the same.
 func (m *Matcher) BackRef(group int) {
-	m.add(&term{op: opBackRef, traits: hasBackRef, arg: int32(group), max: unbounded})
+	m.push(opBackRef, group).max = unbounded
+	m.traits |= hasBackRef
 }
 
 // IsEmpty reports whether nothing but empty literals has been added.
@@ -95,47 +122,35 @@ func (m *Matcher) reserve(group int) {
 	}
 }
 
-func (m *Matcher) add(t *term) {
-	m.traits |= t.traits
-	if m.inGroup && t.traits&hasAssert != 0 {
-		// A group's assertions must hold again where it is referred to.
-		m.traits |= needsBacktracking
-	}
-	n := len(m.terms)
-	if t.op != opLiteral || n == 0 || m.terms[n-1].op != opLiteral {
-		m.terms, m.joinedFrom = append(m.terms, *t), -1
-		return
-	}
-	// One long literal is found and compared faster than its parts.
-	last := &m.terms[n-1]
-	if m.joinedFrom < 0 {
-		m.joinedFrom = len(m.joined)
-		m.joined = append(m.joined, last.text...)
-	}
-	m.joined = append(m.joined, t.text...)
-	width := len(m.joined) - m.joinedFrom
-	// These bytes stay as they are until Reset drops the term.
-	last.text = unsafe.String(&m.joined[m.joinedFrom], width)
-	last.min, last.max, last.traits = width, width, last.traits|t.traits
+// push adds a term, for the caller to fill in where it lies.
+func (m *Matcher) push(kind op, arg int) *term {
+	m.terms, m.joinedFrom = append(m.terms, term{}), -1
+	t := &m.terms[len(m.terms)-1]
+	t.op, t.arg = kind, int32(arg)
+	return t
 }
 
 // Find returns the span of the leftmost-longest match in text, or -1, -1. The
 // error is [ErrTooSlow], or that of the Matcher's context.
 func (m *Matcher) Find(text string) (start, end int, err error) {
+	if len(m.terms) == 1 && m.terms[0].op == opLiteral {
+		start, end = m.FindLiteral(text, m.terms[0].text)
+		return start, end, nil
+	}
 	m.begin(text)
-	switch {
-	case len(m.terms) == 1 && m.terms[0].op == opLiteral:
-		start, end = m.findLiteral(m.terms[0].text)
+	switch restarts := m.traits&mayRestart != 0 && m.startsWith(mayRestart); {
+	case m.traits&hasBackRef == 0 && restarts:
+		start, end = m.findGeneral(0)
 	case m.traits&hasBackRef == 0:
 		if start, end = m.findByWalking(); m.gaveUp && m.err == nil {
 			start, end = m.findGeneral(start)
 		}
-	case m.traits&needsBacktracking != 0:
+	case m.traits&needsBacktracking != 0 || restarts:
 		start, end = m.findByBacktracking(0)
 	default:
 		// The walk tries an alternative's longest match first, not its first branch.
 		start, end = m.findByWalking()
-		if start >= 0 && m.err == nil && m.traits&hasCompound != 0 && !m.backtrack(m.compile(m.terms), start, end) {
+		if start >= 0 && m.err == nil && m.traits&hasCompound != 0 && !m.backtrack(m.compileWhole(), start, end) {
 			start, end = m.findByBacktracking(start)
 		}
 	}
@@ -145,17 +160,34 @@ func (m *Matcher) Find(text string) (start, end int, err error) {
 	return start, end, nil
 }
 
+// startsWith reports whether a term with the trait can be the first to consume a byte.
+func (m *Matcher) startsWith(trait traits) bool {
+	for i := range m.terms {
+		if t := &m.terms[i]; t.traits&trait != 0 || t.min > 0 {
+			return t.traits&trait != 0
+		}
+	}
+	return false
+}
+
 func (m *Matcher) begin(text string) {
 	m.text, m.work, m.reach, m.nextCheck, m.err = text, 0, 0, checkInterval, nil
 	m.best = slices.Grow(m.best[:0], len(m.marks))[:len(m.marks)]
+	for i := range m.terms {
+		if t := &m.terms[i]; t.op == opLiteral && strings.IndexByte(t.text, '\n') >= 0 {
+			t.traits = spansLines
+			m.traits |= spansLines
+		}
+	}
 }
 
-func (m *Matcher) findLiteral(needle string) (start, end int) {
-	m.finder.reset(needle, m.fold)
-	if start = m.finder.index(m.text, 0); start < 0 {
+// FindLiteral is a short cut for a pattern that is one literal, and not empty.
+func (m *Matcher) FindLiteral(text, literal string) (start, end int) {
+	m.finder.reset(literal, m.fold)
+	if start = m.finder.index(text, 0); start < 0 {
 		return -1, -1
 	}
-	return start, start + len(needle)
+	return start, start + len(literal)
 }
 
 // Group returns the span of a group in the last match. It is defined only for a

@@ -75,6 +75,8 @@ type Fragment struct {
 	// would turn into a repetition. Such a fragment must be parsed again as part
 	// of the whole pattern, with [Capture].
 	DependsOnContext bool
+	// SpansLines is set if a match can hold a newline.
+	SpansLines bool
 
 	terms []term
 	flags Flags
@@ -87,13 +89,44 @@ func Parse(src string, flags Flags) (*Fragment, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
+	p.terms = slices.DeleteFunc(p.terms, func(t term) bool { return t.op == opMark && t.arg == unusedSlot })
+	for i := range p.terms {
+		t := &p.terms[i]
+		p.SpansLines = p.SpansLines || t.traits&spansLines != 0
+		if t.traits&hasBackRef != 0 && (t.op != opBackRef || i > maxLookBack || !isPlainGroup(p.terms[:i], t.arg)) {
+			t.traits |= needsBacktracking
+		}
+	}
 	return p.Fragment, nil
 }
+
+// maxLookBack keeps parsing linear, at no cost but speed to very long patterns.
+const maxLookBack = 1000
+
+// isPlainGroup reports whether the last that terms do with a group is to match
+// it outside any compound, and without assertions.
+func isPlainGroup(terms []term, group int32) bool {
+	inside := false
+	for _, t := range slices.Backward(terms) {
+		switch {
+		case t.op == opMark && t.arg/2 == group && inside:
+			return true
+		case t.op == opMark && t.arg/2 == group:
+			inside = true
+		case inside && t.traits&hasAssert != 0, !inside && t.sub != nil && t.traits&hasMark != 0:
+			return false
+		}
+	}
+	return false
+}
+
+// special holds the bytes that LLVM quotes. The others always stand for themselves.
+const special = "()^$|*+?.[]\\{}\x00"
 
 // AppendQuoted appends a regex that matches exactly text.
 func AppendQuoted(dst []byte, text string) []byte {
 	for i := range len(text) {
-		if strings.IndexByte("()^$|*+?.[]\\{}\x00", text[i]) >= 0 {
+		if strings.IndexByte(special, text[i]) >= 0 {
 			dst = append(dst, '\\')
 		}
 		dst = append(dst, text[i])
@@ -192,6 +225,13 @@ func (p *parser) repeatedAtom(depth int) {
 		p.fail(errRepeat)
 		return
 	}
+	// All but the last byte of a stretch of plain text are beyond any repetition.
+	if n := strings.IndexAny(p.src, special); n > 1 {
+		p.addLiteral(n - 1)
+	} else if n < 0 {
+		p.addLiteral(len(p.src))
+		return
+	}
 	start, size, isCaret := len(p.terms), p.Size, p.sees("^")
 	p.atom(depth)
 	if !p.seesRepetition() {
@@ -209,6 +249,11 @@ func (p *parser) repeatedAtom(depth int) {
 	if p.grow((p.Size - size) * (copies - 1)); p.err == nil {
 		p.repeat(p.cut(start), low, high)
 	}
+}
+
+func (p *parser) addLiteral(length int) {
+	p.terms, p.src = append(p.terms, literal(p.src[:length])), p.src[length:]
+	p.grow(length)
 }
 
 func (p *parser) atom(depth int) {
@@ -268,9 +313,15 @@ func (p *parser) group(depth int) {
 	}
 }
 
+// unusedSlot is the first slot of group 0, which does not exist.
+const unusedSlot = 0
+
 func (p *parser) mark(slot int) {
 	if p.flags&Capture != 0 {
-		p.terms = append(p.terms, term{op: opMark, arg: int32(slot)})
+		p.terms = append(p.terms, term{op: opMark, traits: hasMark, arg: int32(slot)})
+	} else if slot%2 == 1 {
+		// The end of a group is a state of the automaton, which locate can tell apart.
+		p.terms = append(p.terms, term{op: opMark, arg: unusedSlot})
 	}
 }
 
@@ -280,7 +331,7 @@ func (p *parser) backRef(number int) {
 	}
 	p.DependsOnContext = true
 	p.grow(p.groupSizes[number])
-	p.add(term{op: opBackRef, traits: hasBackRef | needsBacktracking, arg: int32(number), max: unbounded})
+	p.add(term{op: opBackRef, traits: hasBackRef, arg: int32(number), max: unbounded})
 }
 
 func (p *parser) repetition() (low, high int) {

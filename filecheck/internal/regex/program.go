@@ -44,20 +44,28 @@ type compiler struct {
 	groups         map[int32][]term
 }
 
-func (m *Matcher) compile(terms []term) *program {
+// compile returns a program for terms, in the memory of scratch if there is room.
+func (m *Matcher) compile(scratch []inst, terms []term) program {
 	c := compiler{fold: m.fold}
-	c.insts = make([]inst, 0, 64)
+	c.insts = slices.Grow(scratch[:0], 32)
 	if m.traits&hasBackRef != 0 {
 		c.groups = map[int32][]term{}
 	}
 	c.sequence(terms)
 	c.emit(inst{op: instMatch})
-	return &c.program
+	return c.program
+}
+
+// compileWhole returns a program for the pattern, which is valid until the next call.
+func (m *Matcher) compileWhole() program {
+	p := m.compile(m.insts, m.terms)
+	m.insts = p.insts
+	return p
 }
 
 // compileBackward returns a program that reads the terms from right to left, and
 // for each term the instruction that is reached once those after it have matched.
-func (m *Matcher) compileBackward(terms []term) (p *program, entries []int32) {
+func (m *Matcher) compileBackward(terms []term) (p program, entries []int32) {
 	c := compiler{fold: m.fold, backward: true}
 	entries = make([]int32, len(terms))
 	for i := range slices.Backward(terms) {
@@ -66,7 +74,7 @@ func (m *Matcher) compileBackward(terms []term) (p *program, entries []int32) {
 		c.term(&terms[i])
 	}
 	c.emit(inst{op: instMatch})
-	return &c.program, entries
+	return c.program, entries
 }
 
 func (c *compiler) here() int32 { return int32(len(c.insts)) }
@@ -159,6 +167,9 @@ func (c *compiler) run(t *term) {
 			one()
 		}
 	}
+	if t.min == 0 {
+		c.emit(inst{op: instJump, target: c.here() + 1}) // a state that only a byte leads to
+	}
 	c.land(skips...)
 }
 
@@ -181,14 +192,14 @@ type thread struct {
 // A closure is the set of instructions that some threads reach without consuming
 // a byte. The first thread to reach an instruction owns it.
 type closure struct {
-	*program
+	program
 	threads []thread
 	index   []int32 // into threads, by pc; entries that do not point back are stale
 	pending []int32
 }
 
-func newClosure(p *program) *closure {
-	return &closure{program: p, index: make([]int32, len(p.insts))}
+func newClosure(p program) *closure {
+	return &closure{program: p, index: make([]int32, len(p.insts)), threads: make([]thread, 0, 8)}
 }
 
 func (c *closure) owner(pc int32) (thread, bool) {

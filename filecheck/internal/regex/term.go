@@ -54,6 +54,10 @@ const (
 	hasAssert
 	hasBackRef
 	hasCompound
+	hasMark
+	// mayRestart is set for a choice that can match nothing, and whose last branch
+	// is not blank: see [Matcher.locate].
+	mayRestart
 	// needsBacktracking is set where a back-reference depends on more than the
 	// marks between the top-level terms.
 	needsBacktracking
@@ -129,6 +133,8 @@ func compoundOf(kind op, fold bool, branches ...[]term) term {
 	}
 	if kind == opPlus {
 		t.max = unbounded
+	} else if t.min == 0 && len(branches[len(branches)-1]) > 0 {
+		t.traits |= mayRestart
 	}
 	return t
 }

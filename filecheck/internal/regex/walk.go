@@ -45,7 +45,8 @@ func (m *Matcher) prepareWalk() (best anchor) {
 	low, high, longest := 0, 0, -1
 	for i := len(m.terms) - 1; i >= 0; i-- {
 		t := &m.terms[i]
-		m.notes[i] = termNotes{restMin: low, restMax: high, to: -1}
+		notes := &m.notes[i]
+		notes.restMin, notes.restMax, notes.to = low, high, -1
 		low, high = low+t.min, addWidths(high, t.max)
 		if t.op == opLiteral && len(t.text) >= len(best.text) {
 			best.text, longest = t.text, i
@@ -120,6 +121,9 @@ func (m *Matcher) skipImpossible(i, start, last int) int {
 	}
 	window := m.text[start:min(last+1, len(m.text))]
 	if t.op == opLiteral {
+		if window != "" && window[0] == t.text[0] {
+			return start
+		}
 		if n := indexDirect(window, t.text[:1], m.fold); n >= 0 {
 			return start + n
 		}

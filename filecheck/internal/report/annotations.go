@@ -11,7 +11,7 @@ import (
 
 // A marker is how the dump shows an outcome.
 type marker struct {
-	lead    byte
+	lead    string
 	style   style
 	note    string
 	isError bool
@@ -19,30 +19,29 @@ type marker struct {
 
 var (
 	markers = [...]marker{
-		match.Found:     {'^', green, "", false},
-		match.Absent:    {'X', green, "", false},
-		match.Discarded: {'!', cyan, "discard: overlaps earlier match", false},
-		match.Excluded:  {'!', red, "error: no match expected", true},
-		match.Missing:   {'X', red, "error: no match found", true},
-		match.Invalid:   {'X', red, "error: match failed for invalid pattern", true},
-		match.WrongLine: {'!', red, "error: match on wrong line", true},
+		match.Found:     {"^", green, "", false},
+		match.Absent:    {"X", green, "", false},
+		match.Discarded: {"!", cyan, "discard: overlaps earlier match", false},
+		match.Excluded:  {"!", red, "error: no match expected", true},
+		match.Missing:   {"X", red, "error: no match found", true},
+		match.Invalid:   {"X", red, "error: match failed for invalid pattern", true},
+		match.WrongLine: {"!", red, "error: match on wrong line", true},
 	}
-	nearestMarker = marker{'?', magenta, "possible intended match", true}
+	nearestMarker = marker{"?", magenta, "possible intended match", true}
 )
 
 // An annotation marks a stretch of the input, on each line that it touches.
 type annotation struct {
 	marker    *marker
 	directive *syntax.Directive
-	label     string
 	// note replaces that of the marker.
-	note    string
-	isPoint bool
-	// order is the annotation's place in time.
-	order               int
+	note                string
 	firstLine, lastLine int
 	// startColumn is on the first line. endColumn is on the last, and not included.
 	startColumn, endColumn int
+	// order is the annotation's place in time among all, and number among those of its directive.
+	order, number int32
+	isPoint       bool
 }
 
 // columns returns the part of a line that a marks.
@@ -57,46 +56,65 @@ func (a *annotation) columns(line int) (start, end int) {
 	return start, end
 }
 
-// annotate returns the annotations of events, in the same order.
-func annotate(events []match.Event, input *source.Buffer) []annotation {
-	list := make([]annotation, 0, len(events))
-	for i := range events {
-		e := &events[i]
-		m := &markers[e.Outcome]
-		if e.Outcome == match.WrongLine && i > 0 && events[i-1].Directive == e.Directive {
-			// The match is already there, as a good one.
-			for j := len(list) - 1; j >= 0 && list[j].directive == e.Directive; j-- {
-				list[j].marker = m
-			}
-			continue
-		}
-		add := func(m *marker, span source.Span, note string) {
-			a := annotation{marker: m, directive: e.Directive, note: note, order: len(list)}
-			a.place(span, input)
-			list = append(list, a)
-		}
-		start := source.Span{Start: e.Span.Start, End: e.Span.Start}
-		add(m, e.Span, "")
-		for _, fault := range e.Faults {
-			add(m, start, fault.Text)
-		}
-		for _, s := range e.Substitutions {
-			add(m, start, substitutionNote(s))
-		}
-		for _, c := range e.Captures {
-			add(m, c.Span, captureNote(c))
-		}
-		if e.Nearest > 0 {
-			add(&nearestMarker, source.Span{Start: e.Nearest, End: e.Nearest}, "")
-		}
+// annotations holds those of a run, in the order of its events.
+type annotations struct {
+	list []*annotation
+	// counts holds how many there are for each directive.
+	counts map[directivePlace]int32
+}
+
+// A directivePlace identifies a directive by where it is. The end of the file can
+// be at the same place as the pattern of an EMPTY, and then they are numbered as one.
+type directivePlace struct{ implicit, offset int32 }
+
+func placeOf(d *syntax.Directive) directivePlace {
+	if d.Is(syntax.Implicit) {
+		return directivePlace{implicit: d.Line}
 	}
-	label(list)
-	return list
+	return directivePlace{offset: d.PatternStart}
+}
+
+func (s *annotations) add(e *match.Event, input *source.Buffer) {
+	m := &markers[e.Outcome]
+	if n := len(s.list); e.Outcome == match.WrongLine && n > 0 && s.list[n-1].directive == e.Directive {
+		// The match is already there, as a good one.
+		for ; n > 0 && s.list[n-1].directive == e.Directive; n-- {
+			s.list[n-1].marker = m
+		}
+		return
+	}
+	if s.counts == nil {
+		s.counts = map[directivePlace]int32{}
+	}
+	count := s.counts[placeOf(e.Directive)]
+	mark := func(m *marker, span source.Span, note string) {
+		a := &annotation{marker: m, directive: e.Directive, note: note, order: int32(len(s.list)), number: count}
+		a.place(span, input)
+		s.list = append(s.list, a)
+		count++
+	}
+	start := source.Span{Start: e.Span.Start, End: e.Span.Start}
+	mark(m, e.Span, "")
+	for _, fault := range e.Faults {
+		mark(m, start, fault.Text)
+	}
+	for _, substitution := range e.Substitutions {
+		mark(m, start, substitutionNote(substitution))
+	}
+	for _, c := range e.Captures {
+		mark(m, c.Span, captureNote(c))
+	}
+	if e.Nearest > 0 {
+		mark(&nearestMarker, source.Span{Start: e.Nearest, End: e.Nearest}, "")
+	}
+	s.counts[placeOf(e.Directive)] = count
 }
 
 func (a *annotation) place(span source.Span, input *source.Buffer) {
 	a.firstLine, a.startColumn = input.Position(span.Start)
-	a.lastLine, a.endColumn = input.Position(span.End)
+	if a.lastLine, a.endColumn = a.firstLine, a.startColumn; span.End != span.Start {
+		a.lastLine, a.endColumn = input.Position(span.End)
+	}
 	switch {
 	case a.firstLine == a.lastLine:
 		a.isPoint = a.startColumn == a.endColumn
@@ -106,37 +124,18 @@ func (a *annotation) place(span source.Span, input *source.Buffer) {
 	}
 }
 
-// label names each annotation after its directive, and numbers those that share one.
-func label(list []annotation) {
-	// The end of the file can be at the same place as the pattern of an EMPTY.
-	type place struct {
-		implicit int32
-		offset   int32
+// appendLabel appends a name such as "next:12", or "next:12'0" if the directive has several annotations.
+func (s *annotations) appendLabel(label []byte, a *annotation) []byte {
+	d := a.directive
+	label = append(append(label, abbreviation(d)...), ':')
+	if d.Is(syntax.Implicit) {
+		label = append(label, "imp"...)
 	}
-	placeOf := func(d *syntax.Directive) place {
-		if d.Is(syntax.Implicit) {
-			return place{implicit: d.Line}
-		}
-		return place{offset: d.PatternStart}
+	label = strconv.AppendInt(label, int64(d.Line), 10)
+	if a.number > 0 || s.counts[placeOf(d)] > 1 {
+		label = strconv.AppendInt(append(label, '\''), int64(a.number), 10)
 	}
-	counts := make(map[place]int, len(list)/2)
-	numbers := make([]int, len(list))
-	for i := range list {
-		at := placeOf(list[i].directive)
-		numbers[i] = counts[at]
-		counts[at] = numbers[i] + 1
-	}
-	for i := range list {
-		d := list[i].directive
-		separator, number := ":", ""
-		if d.Is(syntax.Implicit) {
-			separator = ":imp"
-		}
-		if numbers[i] > 0 || counts[placeOf(d)] > 1 {
-			number = "'" + strconv.Itoa(numbers[i])
-		}
-		list[i].label = abbreviation(d) + separator + strconv.Itoa(int(d.Line)) + number
-	}
+	return label
 }
 
 func abbreviation(d *syntax.Directive) string {

@@ -10,34 +10,12 @@ import (
 	"github.com/relit-project/relit/filecheck/internal/source"
 )
 
-// A Filter says which lines of the input a dump shows. Each shows more than the last.
-type Filter uint8
-
-// The filters.
-const (
-	ErrorStarts      Filter = iota // lines where an error's annotation starts
-	AnnotationStarts               // lines where any annotation starts
-	Annotated                      // lines that an annotation touches
-	AllLines
-)
-
-// A Dump describes one annotated listing of the input.
-type Dump struct {
-	CheckFile string
-	Input     *source.Buffer
-	Events    []match.Event
-	Filter    Filter
-	// Context is how many lines to show on each side of those that Filter picks.
-	Context int
-	// Verbose highlights the input that no directive matched, if there is colour.
-	Verbose bool
-}
-
 // ellipsisRows is the height of the dots that stand for lines left out.
 const ellipsisRows = 3
 
 type dumper struct {
-	*Dump
+	*Reporter
+	label      []byte
 	labelWidth int
 	// waiting holds the annotations that start on later lines, by line.
 	waiting []*annotation
@@ -45,33 +23,30 @@ type dumper struct {
 	active []*annotation
 }
 
-// Dump prints the input with its annotations.
-func (p *Printer) Dump(dump *Dump) {
-	p.write("\nInput file: ", dump.Input.Name, "\nCheck file: ", dump.CheckFile,
+// dump prints the input with its annotations.
+func (r *Reporter) dump() {
+	r.write("\nInput file: ", r.Input.Name, "\nCheck file: ", r.CheckFile,
 		"\n\n-dump-input=help explains the following input dump.\n\nInput was:\n<<<<<<\n")
-	p.styled(bold) // empty, as LLVM has it
+	r.styled(bold) // empty, as LLVM has it
 
-	lastLine := dump.Input.LineCount()
-	d := dumper{Dump: dump, labelWidth: len(strconv.Itoa(lastLine))}
-	annotations := annotate(dump.Events, dump.Input)
-	d.waiting = make([]*annotation, len(annotations))
-	for i := range annotations {
-		a := &annotations[i]
-		d.waiting[i], d.labelWidth, lastLine = a, max(d.labelWidth, len(a.label)), max(lastLine, a.lastLine)
+	lastLine := r.Input.LineCount()
+	d := dumper{Reporter: r, labelWidth: len(strconv.Itoa(lastLine)), waiting: r.annotations.list}
+	for _, a := range d.waiting {
+		d.label = r.annotations.appendLabel(d.label[:0], a)
+		d.labelWidth, lastLine = max(d.labelWidth, len(d.label)), max(lastLine, a.lastLine)
 	}
 	d.labelWidth += 3
-	slices.SortFunc(d.waiting, func(a, b *annotation) int { return cmp.Or(a.firstLine-b.firstLine, a.order-b.order) })
+	slices.SortFunc(d.waiting, func(a, b *annotation) int { return cmp.Or(a.firstLine-b.firstLine, int(a.order-b.order)) })
 
 	next := 1
 	for _, lines := range d.shownLines(lastLine) {
-		d.gap(p, next, lines.Start)
+		d.gap(next, lines.Start)
 		for next = max(next, lines.Start); next < lines.End; next++ {
-			d.line(&p.page, next)
-			p.flushIfFull()
+			d.line(next)
 		}
 	}
-	d.gap(p, next, lastLine+1)
-	p.write(">>>>>>\n")
+	d.gap(next, lastLine+1)
+	r.write(">>>>>>\n")
 }
 
 // shownLines returns ranges of line numbers, which may overlap, in order of their starts.
@@ -94,20 +69,25 @@ func (d *dumper) shownLines(lastLine int) (ranges []source.Span) {
 
 // gap prints dots for the lines from first up to end, or the lines themselves if
 // they take no more room.
-func (d *dumper) gap(p *Printer, first, end int) {
-	lines, rows := page{color: p.color}, 0
-	for line := first; line < end && rows <= ellipsisRows; line++ {
-		from := len(lines.text)
-		d.line(&lines, line)
-		rows += strings.Count(string(lines.text[from:]), "\n")
+func (d *dumper) gap(first, end int) {
+	if first >= end {
+		return
+	}
+	rows := end - first
+	for _, list := range [...][]*annotation{d.active, d.waiting} {
+		for i := 0; i < len(list) && list[i].firstLine < end; i++ {
+			rows += max(min(list[i].lastLine+1, end)-max(list[i].firstLine, first), 0)
+		}
 	}
 	if rows <= ellipsisRows {
-		p.text = append(p.text, lines.text...)
+		for line := first; line < end; line++ {
+			d.line(line)
+		}
 		return
 	}
 	for range ellipsisRows {
-		p.styled(grey, strings.Repeat(" ", d.labelWidth-1), ".")
-		p.write("\n")
+		d.styled(grey, strings.Repeat(" ", d.labelWidth-1), ".")
+		d.write("\n")
 	}
 }
 
@@ -117,42 +97,42 @@ func (d *dumper) moveTo(line int) {
 		d.active, d.waiting = append(d.active, d.waiting[0]), d.waiting[1:]
 	}
 	d.active = slices.DeleteFunc(d.active, func(a *annotation) bool { return a.lastLine < line })
-	slices.SortFunc(d.active, func(a, b *annotation) int { return a.order - b.order })
+	slices.SortFunc(d.active, func(a, b *annotation) int { return int(a.order - b.order) })
 }
 
 // line prints one line of the input, and its annotations.
-func (d *dumper) line(p *page, number int) {
+func (d *dumper) line(number int) {
 	d.moveTo(number)
 	digits := strconv.Itoa(number)
-	p.setStyle(grey)
-	p.repeat(' ', d.labelWidth-len(digits))
-	p.write(digits, ": ")
-	p.setStyle(plain)
+	d.setStyle(grey)
+	d.repeat(blanks, d.labelWidth-len(digits))
+	d.write(digits, ": ")
+	d.setStyle(plain)
 
 	line := d.Input.Line(number)
-	p.setStyle(bold)
-	if d.Verbose && p.color {
-		d.highlighted(p, line, number)
+	d.setStyle(bold)
+	if d.Verbose && d.color {
+		d.highlighted(line, number)
 	} else {
-		writeWithVisibleEnd(p, line)
+		d.writeWithVisibleEnd(line)
 	}
-	p.setStyle(plain)
-	p.write("\n")
+	d.setStyle(plain)
+	d.write("\n")
 	for _, a := range d.active {
-		d.annotation(p, a, number, len(line))
+		d.annotation(a, number, len(line))
 	}
 }
 
 // writeWithVisibleEnd writes a space for a final newline, so that it can be marked.
-func writeWithVisibleEnd(p *page, text string) {
+func (d *dumper) writeWithVisibleEnd(text string) {
 	text, hadNewline := strings.CutSuffix(text, "\n")
-	if p.write(text); hadNewline {
-		p.write(" ")
+	if d.write(text); hadNewline {
+		d.write(" ")
 	}
 }
 
 // highlighted writes a line with a background where no good match covers it.
-func (d *dumper) highlighted(p *page, line string, number int) {
+func (d *dumper) highlighted(line string, number int) {
 	matched := make([]bool, len(line))
 	for _, a := range d.active {
 		if a.marker == &markers[match.Found] {
@@ -162,38 +142,40 @@ func (d *dumper) highlighted(p *page, line string, number int) {
 			}
 		}
 	}
-	p.setStyle(highlight)
-	inMatch := false
-	for i := range len(line) {
-		if matched[i] && !inMatch {
-			p.setStyle(plain)
-		} else if inMatch && !matched[i] {
-			p.setStyle(highlight)
+	d.setStyle(highlight)
+	for start, end := 0, 0; start < len(line); start = end {
+		for end < len(line) && matched[end] == matched[start] {
+			end++
 		}
-		inMatch = matched[i]
-		writeWithVisibleEnd(p, line[i:i+1])
+		if matched[start] {
+			d.setStyle(plain)
+		} else if start > 0 {
+			d.setStyle(highlight)
+		}
+		d.writeWithVisibleEnd(line[start:end])
 	}
 }
 
-func (d *dumper) annotation(p *page, a *annotation, line, lineWidth int) {
+func (d *dumper) annotation(a *annotation, line, lineWidth int) {
 	lead, note := a.marker.lead, cmp.Or(a.note, a.marker.note)
 	switch {
 	case line != a.firstLine:
-		lead, note = '~', ""
+		lead, note = "~", ""
 	case a.note != "" && a.isPoint:
-		lead = ' '
+		lead = " "
 	}
 	start, end := a.columns(line)
 	end = max(start+1, min(end, lineWidth+1))
-	p.setStyle(a.marker.style)
-	p.write(a.label)
-	p.repeat(' ', d.labelWidth-len(a.label)+len(": ")+start-1)
-	p.repeat(lead, 1)
-	p.repeat('~', end-start-1)
+	d.setStyle(a.marker.style)
+	d.label = d.annotations.appendLabel(d.label[:0], a)
+	d.write(string(d.label))
+	d.repeat(blanks, d.labelWidth-len(d.label)+len(": ")+start-1)
+	d.write(lead)
+	d.repeat(tildes, end-start-1)
 	if note != "" {
-		p.repeat(' ', lineWidth+1-end)
-		p.write(" ", note)
+		d.repeat(blanks, lineWidth+1-end)
+		d.write(" ", note)
 	}
-	p.write("\n")
-	p.setStyle(plain)
+	d.write("\n")
+	d.setStyle(plain)
 }

@@ -29,7 +29,7 @@ How to read it:
 	} {
 		p.write("  - ")
 		p.styled(bold, row.symbol)
-		p.repeat(' ', 7-len(row.symbol))
+		p.repeat(blanks, 7-len(row.symbol))
 		p.write(row.meaning, "\n")
 	}
 	separator := "  - colors "

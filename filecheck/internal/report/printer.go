@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"io"
 	"strconv"
 	"strings"
@@ -24,61 +25,57 @@ const (
 	highlight style = "\x1b[0;1;46m"
 )
 
-// A page is text under construction, with or without colour.
-type page struct {
-	text  []byte
-	color bool
-}
-
-func (p *page) write(parts ...string) {
-	for _, part := range parts {
-		p.text = append(p.text, part...)
-	}
-}
-
-func (p *page) repeat(c byte, count int) {
-	for range count {
-		p.text = append(p.text, c)
-	}
-}
-
-func (p *page) setStyle(s style) {
-	if p.color {
-		p.text = append(p.text, s...)
-	}
-}
-
-func (p *page) styled(s style, parts ...string) {
-	p.setStyle(s)
-	p.write(parts...)
-	p.setStyle(plain)
-}
-
-// A Printer writes messages and dumps. Call Flush after the last.
+// A Printer writes messages, with or without colour. Call Flush after the last.
 type Printer struct {
-	page
-	out io.Writer
-	err error
+	out   io.Writer
+	color bool
+	// buffer is made by the first write, since most runs print nothing.
+	buffer *bufio.Writer
 }
 
 // NewPrinter returns a Printer that writes to out, with ANSI colours if color is set.
-func NewPrinter(out io.Writer, color bool) *Printer {
-	return &Printer{page: page{color: color}, out: out}
-}
+func NewPrinter(out io.Writer, color bool) *Printer { return &Printer{out: out, color: color} }
 
 // Flush writes what is buffered, and returns the first error of any write.
 func (p *Printer) Flush() error {
-	if len(p.text) > 0 && p.err == nil {
-		_, p.err = p.out.Write(p.text)
+	if p.buffer == nil {
+		return nil
 	}
-	p.text = p.text[:0]
-	return p.err
+	return p.buffer.Flush()
 }
 
-func (p *Printer) flushIfFull() {
-	if len(p.text) >= 64<<10 {
-		_ = p.Flush() // the last Flush returns it
+func (p *Printer) write(parts ...string) {
+	if p.buffer == nil {
+		p.buffer = bufio.NewWriterSize(p.out, 16<<10)
 	}
+	for _, part := range parts {
+		_, _ = p.buffer.WriteString(part) // Flush returns the error
+	}
+}
+
+// Rows of one character, to pad and underline with.
+const (
+	blanks = "                                                                "
+	tildes = "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~"
+)
+
+// repeat writes count bytes of a row of one character.
+func (p *Printer) repeat(row string, count int) {
+	for ; count > 0; count -= len(row) {
+		p.write(row[:min(count, len(row))])
+	}
+}
+
+func (p *Printer) setStyle(s style) {
+	if p.color {
+		p.write(string(s))
+	}
+}
+
+func (p *Printer) styled(s style, parts ...string) {
+	p.setStyle(s)
+	p.write(parts...)
+	p.setStyle(plain)
 }
 
 // Print prints messages, each with the line that it points into.
@@ -99,7 +96,6 @@ func (p *Printer) Print(messages ...source.Message) {
 		if m.Spaced {
 			p.write("\n")
 		}
-		p.flushIfFull()
 	}
 }
 
@@ -107,14 +103,11 @@ const tabStop = 8
 
 // excerpt prints a line, and under it a mark at the width bytes from start.
 func (p *Printer) excerpt(line string, start, width int) {
-	column := 0
 	for rest, hasTab := line, true; hasTab; {
 		var before string
 		before, rest, hasTab = strings.Cut(rest, "\t")
-		p.write(before)
-		if column += len(before); hasTab {
-			p.repeat(' ', tabStop-column%tabStop)
-			column += tabStop - column%tabStop
+		if p.write(before); hasTab {
+			p.repeat(blanks, tabStop-len(before)%tabStop)
 		}
 	}
 	p.write("\n")
@@ -122,21 +115,25 @@ func (p *Printer) excerpt(line string, start, width int) {
 	if strings.ContainsFunc(line, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return
 	}
+	end := max(start+1, min(start+width, len(line)))
+	startColumn, caretEnd := displayWidth(line, start), displayWidth(line, start+1)
 	p.setStyle(green)
-	column = 0
-	for i := range max(start+1, min(start+width, len(line))) {
-		mark, count := byte(' '), 1
-		if i == start {
-			mark = '^'
-		} else if i > start {
-			mark = '~'
-		}
-		if i < len(line) && line[i] == '\t' {
-			count = tabStop - column%tabStop
-		}
-		p.repeat(mark, count)
-		column += count
-	}
+	p.repeat(blanks, startColumn)
+	p.repeat("^", caretEnd-startColumn)
+	p.repeat(tildes, displayWidth(line, end)-caretEnd)
 	p.write("\n")
 	p.setStyle(plain)
+}
+
+// displayWidth returns the columns that the first length bytes of line take.
+// Any past its end take one each.
+func displayWidth(line string, length int) (width int) {
+	rest := line[:min(length, len(line))]
+	for {
+		before, after, hasTab := strings.Cut(rest, "\t")
+		if width += len(before); !hasTab {
+			return width + max(length-len(line), 0)
+		}
+		width, rest = width+tabStop-width%tabStop, after
+	}
 }

@@ -14,13 +14,17 @@ import (
 // If nothing needs changing the result shares raw's memory, so raw must not
 // change while it is in use.
 func Canonical(raw []byte, keepBlanks bool) string {
-	clean := cleanPrefix(raw, keepBlanks)
-	if clean == len(raw) {
-		return asString(raw)
+	if text, ok := AlreadyCanonical(raw, keepBlanks); ok {
+		return text
 	}
-	out := make([]byte, len(raw))
-	copy(out, raw[:clean])
-	return asString(out[:squeeze(out, raw, clean, keepBlanks)])
+	out := Allocate(len(raw))
+	return asString(out[:squeeze(out, raw, 0, keepBlanks)])
+}
+
+// AlreadyCanonical returns raw as a string that shares its memory, and whether
+// [Canonical] would leave it as it is.
+func AlreadyCanonical(raw []byte, keepBlanks bool) (text string, ok bool) {
+	return asString(raw), cleanPrefix(raw, keepBlanks) == len(raw)
 }
 
 // CanonicalInPlace is like [Canonical], but overwrites raw instead of copying it.
@@ -63,13 +67,13 @@ const (
 	spaces = ' ' * ones
 )
 
-// zeros sets the high bit of the first zero byte in word, and of no earlier byte.
-func zeros(word uint64) uint64 { return (word - ones) &^ word & highs }
-
 func load(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
 
-// doubleSpaces marks the first of the eight bytes at b that starts two spaces.
-func doubleSpaces(b []byte) uint64 { return zeros((load(b) ^ spaces) | (load(b[1:]) ^ spaces)) }
+// doubleSpaces sets a high bit if one of the eight bytes at b starts two spaces.
+func doubleSpaces(b []byte) uint64 {
+	word := (load(b) ^ spaces) | (load(b[1:9]) ^ spaces)
+	return (word - ones) &^ word
+}
 
 // cleanPrefix returns a length, ending in no blank unless it is all of raw, up
 // to which raw is already canonical.
@@ -88,40 +92,54 @@ func cleanPrefix(raw []byte, keepBlanks bool) int {
 
 func hasDoubleSpace(b []byte) bool {
 	for ; len(b) > 32; b = b[32:] {
-		if doubleSpaces(b)|doubleSpaces(b[8:])|doubleSpaces(b[16:])|doubleSpaces(b[24:]) != 0 {
+		if b := b[:33]; (doubleSpaces(b)|doubleSpaces(b[8:17])|doubleSpaces(b[16:25])|doubleSpaces(b[24:33]))&highs != 0 {
 			return true
 		}
 	}
 	return bytes.Contains(b, []byte("  "))
 }
 
+// equal sets the high bit of each byte of word that is c.
+func equal(word uint64, c byte) uint64 {
+	x := word ^ uint64(c)*ones
+	return ^((x&^highs + ^uint64(highs)) | x) & highs
+}
+
 // squeeze writes the canonical form of raw[from:] to out[from:], which may be the
 // same memory, and returns where it ends.
 func squeeze(out, raw []byte, from int, keepBlanks bool) int {
-	n := from
-	for pos := from; pos < len(raw); {
-		if pos+8 < len(raw) {
-			word := load(raw[pos:])
-			suspects := zeros(word ^ '\r'*ones)
-			if !keepBlanks {
-				// A tab, or a space before a space or a control character.
-				next := load(raw[pos+1:])
-				suspects |= zeros(word^'\t'*ones) | zeros(word^spaces)&((next-(' '+1)*ones)&^next)
-			}
-			if suspects == 0 {
-				binary.LittleEndian.PutUint64(out[n:], word)
-				pos, n = pos+8, n+8
-				continue
-			}
-			plain := bits.TrailingZeros64(suspects) / 8
-			// Keep the bytes after those, which may not have been read yet.
-			mask := uint64(1)<<(8*plain) - 1
-			binary.LittleEndian.PutUint64(out[n:], word&mask|load(out[n:])&^mask)
-			pos, n = pos+plain, n+plain
+	n, pos := from, from
+	var afterBlank uint64 // the high bit of the first byte, if a blank came before it
+	for ; pos+8 < len(raw); pos += 8 {
+		window := raw[pos : pos+9]
+		word := load(window)
+		drop := equal(word, '\r')
+		if drop != 0 {
+			drop &= equal(load(window[1:]), '\n')
 		}
+		if !keepBlanks {
+			word ^= equal(word, '\t') >> 7 * ('\t' ^ ' ')
+			blanks := equal(word, ' ')
+			drop |= blanks & (blanks<<8 | afterBlank)
+			afterBlank = blanks >> 56
+		}
+		kept := 8 - bits.OnesCount64(drop)
+		// Close up each stretch of dropped bytes, from the first.
+		for drop >>= 7; drop != 0; {
+			below := drop&-drop - 1
+			width := bits.TrailingZeros64(^(drop*0xff | below)) - bits.TrailingZeros64(drop)
+			word = word&below | word>>width&^below
+			drop = drop >> width &^ below
+		}
+		binary.LittleEndian.PutUint64(out[n:], word)
+		n += kept
+	}
+	for afterBlank != 0 && pos < len(raw) && (raw[pos] == ' ' || raw[pos] == '\t') {
+		pos++
+	}
+	for ; pos < len(raw); n++ {
 		c, width := canonicalByte(raw[pos:], keepBlanks)
-		out[n] = c
-		pos, n = pos+width, n+1
+		out[n], pos = c, pos+width
 	}
 	return n
 }

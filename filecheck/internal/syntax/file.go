@@ -166,6 +166,9 @@ func (d *Directive) Name() string {
 	return name
 }
 
+// Pattern returns the pattern as it was written.
+func (d *Directive) Pattern() string { return d.Source.Text[d.PatternStart:d.PatternEnd] }
+
 // Text returns a piece as it was written.
 func (d *Directive) Text(p *Piece) string { return d.Source.Text[p.Start:p.End] }
 

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/relit-project/relit/filecheck/internal/regex"
@@ -119,7 +120,7 @@ func (p *patternParser) allPieces() *Error {
 // nextBlock returns the offset of the next "{{" or "[[", or the end of text.
 func nextBlock(text string, pos int) int {
 	// Any pair has one of its bytes at an odd distance from pos.
-	for i := pos + 1; i < len(text); i += 2 {
+	for i := pos + 1; uint(i) < uint(len(text)); i += 2 {
 		if c := text[i]; c|0x20 == '{' {
 			if text[i-1] == c {
 				return i - 1
@@ -290,6 +291,9 @@ func (p *patternParser) numericBlock(piece *Piece, c cursor, isLegacy bool) *Err
 		return p.limitErrorAt(c.pos, "precision is above the limit of 255 for a number without an expression")
 	default:
 		number.Wildcard, err = p.regex(number.Format.Regex(), c.pos)
+	}
+	if len(p.Numbers) == cap(p.Numbers) {
+		p.Numbers = slices.Grow(p.Numbers, len(p.Numbers)) // append would copy five times as much in all
 	}
 	p.Numbers = append(p.Numbers, number)
 	return err
