@@ -27,6 +27,14 @@ func Operands(v *ir.Value, op ir.Op) (a, b *ir.Value) {
 	return v.Operand(0), v.Operand(1)
 }
 
+// Binary returns the operands of any two-operand arithmetic instruction.
+func Binary(v *ir.Value) (a, b *ir.Value) {
+	if v == nil || !v.Op.IsBinary() {
+		return nil, nil
+	}
+	return Operands(v, v.Op)
+}
+
 // First returns the first operand of an instruction or constant expression with the op.
 func First(v *ir.Value, op ir.Op) *ir.Value {
 	if v == nil || v.Op != op {

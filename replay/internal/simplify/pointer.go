@@ -1,0 +1,212 @@
+package simplify
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/relit-project/relit/replay/internal/apint"
+	"github.com/relit-project/relit/replay/internal/facts"
+	"github.com/relit-project/relit/replay/internal/fold"
+	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/match"
+)
+
+// ofPointers compares two pointers, or their addresses, by the objects that they point into.
+func (s search) ofPointers(c match.Cmp) *ir.Value {
+	a, b := c.A, c.B
+	if p, q := match.First(a, ir.OpPtrToInt), match.First(b, ir.OpPtrToInt); p != nil && q != nil && p.Type == q.Type && s.isWholeAddress(a) {
+		a, b = p, q
+	} else if !a.Type.IsPointer() {
+		return nil
+	}
+	through := facts.InBoundsOnly
+	if c.Pred.IsEquality() {
+		through = facts.AnyOffset
+	}
+	a, from := facts.StripOffsets(s.Layout, a, through)
+	b, to := facts.StripOffsets(s.Layout, b, through)
+	switch {
+	case c.Pred.IsSigned():
+	case a == b:
+		// An offset within an object may be negative, but cannot wrap.
+		return truth(c, c.Pred.WithSign(true).Holds(from, to))
+	case c.Pred.IsEquality() && (s.inSeparateSlots(a, b, from.Sub(to)) || s.isHeapApart(a, b) || s.isHeapApart(b, a)):
+		return given(c, ir.NE)
+	}
+	return nil
+}
+
+func isByVal(v *ir.Value) bool { return v.Op == ir.OpParam && v.ParamAttrs().Has(ir.AttrByVal) }
+
+// inSeparateSlots reports whether two objects, of which one or both are on the
+// stack, would overlap if the second started a distance after the first.
+func (s search) inSeparateSlots(a, b *ir.Value, distance apint.Int) bool {
+	onStack := func(v *ir.Value) bool { return v.Op == ir.OpAlloca || isByVal(v) }
+	if !(onStack(a) && (onStack(b) || b.Op == ir.OpVariable) || onStack(b) && a.Op == ir.OpVariable) {
+		return false
+	}
+	if distance.IsNegative() {
+		a, b = b, a
+	}
+	size, _ := facts.ObjectSize(s.Layout, a, facts.LeastSize, true)
+	other, _ := facts.ObjectSize(s.Layout, b, facts.LeastSize, true)
+	return other != 0 && distance.Abs().Limited(size) < size
+}
+
+// isHeapApart reports whether fresh points into a new allocation that other cannot point into.
+func (s search) isHeapApart(fresh, other *ir.Value) bool {
+	isOld := func(v *ir.Value) bool { return !v.Op.IsCall() || v.RetAttr(ir.AttrNoAlias) == nil }
+	mayBeOnHeap := func(v *ir.Value) bool {
+		if g := v.AsGlobal(); g != nil {
+			// Another library may define a visible global by allocating it.
+			return g.ThreadLocal != "" || !g.Linkage.IsLocal() && g.Visibility != "hidden" && g.Visibility != "protected" && g.UnnamedAddr != "unnamed_addr"
+		}
+		return !isByVal(v) && !v.IsStaticAlloca()
+	}
+	if !facts.AnyUnderlyingObject(fresh, isOld) && !facts.AnyUnderlyingObject(other, mayBeOnHeap) {
+		return true
+	}
+	return facts.IsAllocation(fresh) && s.NonZero(other) && !escapes(fresh, &[]*ir.Use{})
+}
+
+// escapes reports whether the address of a new allocation may be seen, other than
+// by a comparison with null or with the contents of a global.
+func escapes(pointer *ir.Value, seen *[]*ir.Use) bool {
+	const mostUses = 100
+	for use := range pointer.Uses() {
+		if slices.Contains(*seen, use) {
+			continue
+		}
+		*seen = append(*seen, use)
+		harmless := false
+		switch user, i := use.User(), use.Index(); user.Op {
+		case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg:
+			harmless = !user.Has(ir.Volatile) && (user.Op == ir.OpStore) == (i == 1) && i < 2
+		case ir.OpGEP, ir.OpBitCast, ir.OpAddrSpaceCast, ir.OpPhi, ir.OpSelect:
+			harmless = len(*seen) <= mostUses && !escapes(user, seen)
+		case ir.OpICmp:
+			other := user.Operand(1 - i)
+			harmless = other.Op == ir.OpLoad && other.Pointer().Op == ir.OpVariable ||
+				other.IsZero() && user.Pred.IsEquality() && pointer.Op.IsCall() && pointer.RetAttr(ir.AttrNoAlias) != nil
+		case ir.OpCall, ir.OpInvoke:
+			captures := user.ArgAttr(i, ir.AttrCaptures)
+			harmless = use.IsCallee() || captures != nil && captures.Int == 0 && !user.IsVolatileMemIntrinsic()
+		}
+		if !harmless || len(*seen) > mostUses {
+			return true
+		}
+	}
+	return false
+}
+
+func (s search) gep(v *ir.Value, operands []*ir.Value) *ir.Value {
+	pointer, indices := operands[0], operands[1:]
+	switch {
+	case pointer.Type == v.Type && areZero(indices):
+		return pointer
+	case slices.ContainsFunc(operands, match.Poison):
+		return ir.Poison(v.Type)
+	case s.isUndef(pointer):
+		return ir.Undef(v.Type)
+	case v.ElemType().IsScalable():
+		return nil
+	}
+	last := indices[len(indices)-1]
+	if len(indices) == 1 && v.ElemType().IsSized() {
+		if size := s.Layout.AllocSize(v.ElemType()); size == 0 && pointer.Type == v.Type {
+			return pointer
+		} else if to := s.distanceTo(pointer, last, size); to != nil && to.Type == v.Type {
+			return to
+		}
+	}
+	if last.Op.IsBinary() && areZero(indices[:len(indices)-1]) {
+		if address := s.cancelledBase(v, pointer, last); address != nil {
+			return address
+		}
+	}
+	if allConst(operands) {
+		return fold.Canonical(s.Layout, fold.Expr(ir.GEPExpr(v.ElemType(), v.Flags, "", operands...)))
+	}
+	return nil
+}
+
+func areZero(indices []*ir.Value) bool {
+	for _, index := range indices {
+		if !match.Zero(index) {
+			return false
+		}
+	}
+	return true
+}
+
+// distanceTo returns the pointer that lies count elements of a size past from,
+// if count was worked out as the distance to it.
+func (s search) distanceTo(from, count *ir.Value, size uint64) *ir.Value {
+	if !count.Op.IsBinary() || width(count) < s.Layout.IndexBits(from.Type) {
+		return nil
+	}
+	bytes, scale := match.Binary(count)
+	switch {
+	case count.Op == ir.OpSub && size == 1:
+		bytes = count
+	case count.Op == ir.OpSDiv && match.IsInt(scale, size):
+	case count.Op != ir.OpAShr || size&(size-1) != 0 || !match.IsInt(scale, uint64(bits.TrailingZeros64(size))):
+		return nil
+	}
+	end, start := match.Operands(bytes, ir.OpSub)
+	if to := match.Address(end); to != nil && match.Address(start) == from && facts.UnderlyingObject(to) == facts.UnderlyingObject(from) {
+		return to
+	}
+	return nil
+}
+
+// cancelledBase handles "base + c - address of base", which is the address c.
+func (s search) cancelledBase(gep, pointer, index *ir.Value) *ir.Value {
+	var reached *ir.Type
+	for step := range gep.GEPSteps() {
+		reached = step.Type
+	}
+	if s.Layout.AllocSize(reached) != 1 || gep.Type.IsVector() || width(index) != s.Layout.IndexBits(gep.Type) {
+		return nil
+	}
+	switch base, offset := facts.StripOffsets(s.Layout, pointer, facts.InBoundsOnly); base {
+	case match.First(match.Not(index), ir.OpPtrToInt):
+		offset = offset.Dec()
+		fallthrough
+	case match.First(match.Neg(index), ir.OpPtrToInt):
+		// Address 0 would become null, which points into no object.
+		if !offset.IsZero() {
+			return ir.Expr(ir.OpIntToPtr, gep.Type, 0, ir.Int(index.Type, offset))
+		}
+	}
+	return nil
+}
+
+func load(l *ir.Layout, v, pointer *ir.Value) *ir.Value {
+	contents := fold.Contents(pointer)
+	if contents == nil || v.Has(ir.Volatile) {
+		return nil
+	}
+	if same := fold.Uniform(l, contents, v.Type); same != nil && !pointer.IsConst() {
+		return same
+	}
+	return fold.Load(l, pointer, v.Type)
+}
+
+// relativeLoad folds llvm.load.relative on a table whose entries are "target - table".
+func relativeLoad(l *ir.Layout, table, offset *ir.Value) *ir.Value {
+	global, start := fold.GlobalOffset(l, table)
+	if global == nil || offset.Op != ir.OpConstInt || offset.Int().Int64()%4 != 0 {
+		return nil
+	}
+	entry := fold.LoadAt(l, table, offset.Int().Int64(), table.Type.Context.I32)
+	if wide := match.First(entry, ir.OpTrunc); wide != nil {
+		entry = wide
+	}
+	if target := match.First(match.First(entry, ir.OpSub), ir.OpPtrToInt); target != nil {
+		if base, at := fold.GlobalOffset(l, entry.Operand(1)); base == global && at.Eq(start) {
+			return target
+		}
+	}
+	return nil
+}
