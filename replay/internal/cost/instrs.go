@@ -217,7 +217,7 @@ func (w *walker) visitArithmetic(v *ir.Value) bool {
 	}
 	var simpler *ir.Value
 	if v.Op == ir.OpFNeg {
-		simpler = simplify.FNeg(layout, w.substitute(v.Operand(0)), flags)
+		simpler = simplify.FNeg(w.substitute(v.Operand(0)))
 	} else {
 		simpler = simplify.BinOp(layout, v.Op, w.substitute(v.Operand(0)), w.substitute(v.Operand(1)), flags)
 	}
