@@ -173,6 +173,7 @@ func (in *Inliner) passOnReturnAttrs() {
 			continue
 		}
 		attrs := call.Call().Attrs
+		strict, poison = narrowedBy(strict, attrs.Ret), narrowedBy(poison, attrs.Ret)
 		attrs.Ret = in.union(attrs.Ret, strict)
 		if strict.Has(ir.AttrNoUndef) || original.HasOneUse() && original.RetAttr(ir.AttrNoUndef) == nil {
 			attrs.Ret = in.union(attrs.Ret, poison)
@@ -181,6 +182,17 @@ func (in *Inliner) passOnReturnAttrs() {
 			call.SetCallAttrs(attrs)
 		}
 	}
+}
+
+// narrowedBy drops the promises that one returned call already betters. LLVM then
+// goes without them at the later returns too.
+func narrowedBy(promises, existing *ir.AttrSet) *ir.AttrSet {
+	for _, kind := range [...]ir.AttrKind{ir.AttrDereferenceable, ir.AttrDereferenceableOrNull, ir.AttrAlign} {
+		if promises.Int(kind) < existing.Int(kind) {
+			promises = promises.Without(kind)
+		}
+	}
+	return promises
 }
 
 // returnsAtOnce reports whether v is a call that is sure to be followed by ret.

@@ -1,7 +1,6 @@
 package inline
 
 import (
-	"github.com/relit-project/relit/replay/internal/facts"
 	"github.com/relit-project/relit/replay/internal/intrinsic"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
@@ -35,7 +34,7 @@ func (in *Inliner) canShare(arg *ir.Value, align uint64) bool {
 	if in.callee.Attrs.Fn.Memory()&ir.Writes != 0 {
 		return false
 	}
-	if align <= 1 || facts.KnownAlign(in.layout, arg) >= align {
+	if align <= 1 || in.knownAlign(arg) >= align {
 		return true
 	}
 	object := arg.StripPointerCasts()
@@ -78,22 +77,6 @@ func (in *Inliner) copyByValArguments() {
 		if scope := in.callee.Subprogram(); memcpy.Loc == nil && scope != nil && in.caller.Subprogram() != nil {
 			memcpy.Loc = &ir.Loc{ScopeNode: scope}
 		}
-	}
-}
-
-func (in *Inliner) assumeAlignments() {
-	c := in.module.Context
-	for i, param := range in.callee.Params {
-		attrs, arg := param.ParamAttrs(), in.call.Operand(i)
-		align := attrs.Int(ir.AttrAlign)
-		byCopy := attrs.Has(ir.AttrByVal) || attrs.Has(ir.AttrInAlloca) || attrs.Has(ir.AttrPreallocated)
-		if align == 0 || byCopy || !param.Type.IsPointer() || !param.HasUses() || facts.KnownAlign(in.layout, arg) >= align {
-			continue
-		}
-		plain := intrinsic.Call(in.module, "assume", c.Void, ir.Bool(c.I1, true))
-		width := c.Int(in.layout.PointerBits(arg.Type.AddrSpace))
-		insertBefore(plain.RebuildCall(ir.OpCall, []ir.Bundle{{Tag: "align", Inputs: []*ir.Value{arg, ir.Int64(width, int64(align))}}}), in.call)
-		plain.Erase()
 	}
 }
 

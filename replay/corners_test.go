@@ -1,0 +1,54 @@
+package replay_test
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/relit-project/relit/internal/linediff"
+	"github.com/relit-project/relit/internal/llvmtest"
+)
+
+var record = flag.Bool("record", false, "take the expected output of TestCorners from LLVM 22 again")
+
+func TestCorners(t *testing.T) {
+	const path = "testdata/corners.txtar"
+	archive, err := txtar.ParseFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	expected := map[string][]byte{}
+	for _, file := range archive.Files {
+		expected[file.Name] = file.Data
+	}
+	modules := slices.DeleteFunc(archive.Files, func(file txtar.File) bool { return !strings.HasSuffix(file.Name, ".ll") })
+	archive.Files = nil
+	for _, module := range modules {
+		name, text := strings.TrimSuffix(module.Name, ".ll"), string(module.Data)
+		firstLine, _, _ := strings.Cut(text, "\n")
+		args, want := append(strings.Fields(firstLine)[1:], "-S"), expected[name+".out"]
+		if *record {
+			command := exec.CommandContext(t.Context(), llvmtest.Tool(t, "opt"), args...)
+			command.Stdin = strings.NewReader(text)
+			if want, err = command.CombinedOutput(); err != nil {
+				t.Fatalf("%s: LLVM: %v\n%s", name, err, want)
+			}
+			archive.Files = append(archive.Files, module, txtar.File{Name: name + ".out", Data: want})
+		}
+		t.Run(name, func(t *testing.T) {
+			if got, _ := runOpt(t, text, args...); got != string(want) {
+				t.Error(linediff.Unified("LLVM", "relit", want, []byte(got)))
+			}
+		})
+	}
+	if *record {
+		if err := os.WriteFile(path, txtar.Format(archive), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+}

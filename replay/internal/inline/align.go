@@ -1,0 +1,48 @@
+package inline
+
+import (
+	"github.com/relit-project/relit/replay/internal/cfg"
+	"github.com/relit-project/relit/replay/internal/facts"
+	"github.com/relit-project/relit/replay/internal/intrinsic"
+	"github.com/relit-project/relit/replay/internal/ir"
+)
+
+// assumeAlignments states the alignment of each parameter, where the caller does not know it.
+func (in *Inliner) assumeAlignments() {
+	c := in.module.Context
+	for i, param := range in.callee.Params {
+		attrs, arg := param.ParamAttrs(), in.call.Operand(i)
+		align := attrs.Int(ir.AttrAlign)
+		byCopy := attrs.Has(ir.AttrByVal) || attrs.Has(ir.AttrInAlloca) || attrs.Has(ir.AttrPreallocated)
+		if align == 0 || byCopy || !param.Type.IsPointer() || !param.HasUses() || in.knownAlign(arg) >= align {
+			continue
+		}
+		plain := intrinsic.Call(in.module, "assume", c.Void, ir.Bool(c.I1, true))
+		width := c.Int(in.layout.PointerBits(arg.Type.AddrSpace))
+		insertBefore(plain.RebuildCall(ir.OpCall, []ir.Bundle{{Tag: "align", Inputs: []*ir.Value{arg, ir.Int64(width, int64(align))}}}), in.call)
+		plain.Erase()
+	}
+}
+
+// knownAlign returns the alignment of a pointer at the call, counting earlier assumptions.
+func (in *Inliner) knownAlign(pointer *ir.Value) uint64 {
+	align := facts.KnownAlign(in.layout, pointer)
+	for user := range pointer.Users() {
+		if user.Intrinsic() != "assume" || user.Func() != in.caller {
+			continue
+		}
+		claim, _ := user.Bundle("align")
+		if len(claim) == 2 && claim[0] == pointer && claim[1].Op == ir.OpConstInt && dominates(user, in.call) {
+			align = max(align, claim[1].Int().Uint64())
+		}
+	}
+	return align
+}
+
+func dominates(a, b *ir.Value) bool {
+	if a.Block == b.Block {
+		return comesBefore(a, b)
+	}
+	g := cfg.New(a.Func())
+	return g.Dominators().Dominates(g.Node(a.Block), g.Node(b.Block))
+}
