@@ -87,8 +87,8 @@ func literal(word *syntax.Word) Word {
 			return Word{Text: written.String()}
 		}
 	}
-	if fields, err := bashexpand.Fields(nil, word); err == nil && len(fields) == 1 {
-		return Word{Text: fields[0]}
+	if text, err := bashexpand.Literal(nil, word); err == nil {
+		return Word{Text: text}
 	}
 	return Word{Text: written.String()}
 }

@@ -76,15 +76,16 @@ func (sh *Shell) runStages(ctx context.Context, stages []stage, site compare.Sit
 		s.status, s.err = sh.execute(ctx, s.invocation, site, dir, s.streams)
 		return
 	}
-	// Closing the pipes wakes in-process tools that are blocked on them.
-	stop := context.AfterFunc(ctx, func() {
-		for i := range stages {
-			stages[i].closePipes()
-		}
-	})
-	defer stop()
 	run := func(s *stage) {
+		// Closing its pipes wakes a tool that is blocked on them. A process is
+		// killed instead, and its pipes must stay open while it starts.
+		if s.program.Func != nil {
+			defer context.AfterFunc(ctx, s.closePipes)()
+		}
 		s.status, s.err = sh.execute(ctx, s.invocation, site, dir, s.streams)
+		if s.program.Func == nil {
+			defer context.AfterFunc(ctx, s.closePipes)()
+		}
 		s.closeFiles()
 		if s.output != nil {
 			s.output.Close()
