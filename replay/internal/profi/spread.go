@@ -13,7 +13,8 @@ type spreadNode struct {
 	start, end  int32 // its arcs in spreader.arcs
 	visits      uint8
 	open        bool // being searched, or finished
-	reachesSink bool
+	reachesSink bool // without passing a node that is being searched
+	useful      bool // some cheapest path leads from it to the sink
 }
 
 type spreadArc struct {
@@ -39,6 +40,24 @@ func (n *network) isCheapest(v int32, a *arc) bool {
 		there <= n.distance[n.sink] && v != n.sink && a.to != n.source
 }
 
+// markUseful searches back from the sink, which spares the forward search the dead ends
+// that it would enter again and again.
+func (n *network) markUseful() {
+	nodes := n.spread.nodes
+	nodes[n.sink].useful = true
+	queue := append(n.queue[:0], n.sink)
+	for head := 0; head < len(queue); head++ {
+		v := queue[head]
+		for _, back := range n.arcs[n.first[v]:n.first[v+1]] {
+			if from := back.to; n.distance[from] == n.distance[v]+back.cost && !nodes[from].useful && n.isCheapest(from, &n.arcs[back.reverse]) {
+				nodes[from].useful = true
+				queue = append(queue, from)
+			}
+		}
+	}
+	n.queue = queue
+}
+
 func (n *network) searchCheapest(v int32) {
 	s := &n.spread
 	node := &s.nodes[v]
@@ -46,10 +65,10 @@ func (n *network) searchCheapest(v int32) {
 	arcs := n.arcs[n.first[v]:n.first[v+1]]
 	for i := range arcs {
 		a := &arcs[i]
-		if !n.isCheapest(v, a) {
+		next := &s.nodes[a.to]
+		if !next.useful || !n.isCheapest(v, a) {
 			continue
 		}
-		next := &s.nodes[a.to]
 		if !next.open && next.visits < maxVisits {
 			next.visits++
 			n.searchCheapest(a.to)
@@ -79,6 +98,7 @@ func (n *network) spreadFlow(minRoom int64) (filled bool) {
 	clear(s.nodes)
 	s.order, s.arcs, s.minRoom = s.order[:0], s.arcs[:0], minRoom
 	s.nodes[n.sink].reachesSink = true
+	n.markUseful()
 	n.searchCheapest(n.source)
 	slices.Reverse(s.order)
 

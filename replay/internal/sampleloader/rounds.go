@@ -32,9 +32,9 @@ func (a *annotator) inlineInRounds() (changed bool) {
 // roundCandidates lists the calls to try, from the last block to the first. One hot
 // call makes candidates of all the profiled calls in its block, since they ran as often.
 func (a *annotator) roundCandidates() []*ir.Value {
-	var chosen, profiled, small []*ir.Value
+	var chosen, profiled []*ir.Value
 	for b := a.function.Entry(); b != nil; b = b.NextBlock() {
-		profiled, small = profiled[:0], small[:0]
+		profiled = profiled[:0]
 		hot := a.replay != nil || a.ReinlineAll
 		for call := b.First(); call != nil; call = call.Next() {
 			if !isRealCall(call) {
@@ -51,19 +51,16 @@ func (a *annotator) roundCandidates() []*ir.Value {
 			if a.contexts != nil || a.profile.EntryEstimate(s) > 0 || a.ReinlineAll {
 				a.remaining.add(call, s)
 			}
-			if hot = hot || a.isHot(s); !hot && a.isSmall(call) {
-				small = append(small, call)
-			}
+			hot = hot || a.isHot(s)
 		}
-		taken := small
-		if hot {
-			taken = profiled
+		if !hot {
+			profiled = slices.DeleteFunc(profiled, func(call *ir.Value) bool { return !a.isSmall(call) })
 		}
-		for _, call := range taken {
+		for _, call := range profiled {
 			a.remarkAttempt(call, hot)
 		}
-		slices.Reverse(taken)
-		chosen = append(chosen, taken...)
+		slices.Reverse(profiled)
+		chosen = append(chosen, profiled...)
 	}
 	slices.Reverse(chosen)
 	return chosen
