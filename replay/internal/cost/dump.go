@@ -14,9 +14,13 @@ type step struct {
 	thresholdBefore, thresholdAfter int
 }
 
+// Printers lets dumps share the numbering of a module for as long as it does not
+// change. The zero value is ready for use.
+type Printers struct{ callee, other irprint.FunctionPrinter }
+
 // Dump writes what print<inline-cost> does for the calls in a function: each
 // callee with the cost of each instruction, and the totals.
-func (m *Model) Dump(out io.Writer, caller *ir.Function) {
+func (m *Model) Dump(out io.Writer, caller *ir.Function, printers *Printers) {
 	for call := range caller.Instrs() {
 		callee := call.Callee()
 		if callee == nil || callee.IsDeclaration() {
@@ -28,12 +32,12 @@ func (m *Model) Dump(out io.Writer, caller *ir.Function) {
 		w.trace, w.machine = map[*ir.Value]step{}, m.cache.Machines.For(caller)
 		w.run()
 		fmt.Fprintf(out, "      Analyzing call of %s... (caller:%s)\n", callee.Name, caller.Name)
-		fmt.Fprint(out, irprint.NewFunctionPrinter(callee).Function(w.annotation))
+		fmt.Fprint(out, printers.callee.For(callee).Function(func(v *ir.Value) string { return w.annotation(v, printers) }))
 		w.dumpTotals(out)
 	}
 }
 
-func (w *walker) annotation(v *ir.Value) string {
+func (w *walker) annotation(v *ir.Value, printers *Printers) string {
 	text := "; No analysis for the instruction"
 	if s, visited := w.trace[v]; visited {
 		text = fmt.Sprintf("; cost before = %d, cost after = %d, threshold before = %d, threshold after = %d, cost delta = %d",
@@ -43,16 +47,19 @@ func (w *walker) annotation(v *ir.Value) string {
 		}
 	}
 	if folded := w.of(v).folded; folded != nil {
-		text += ", simplified to " + w.describe(folded)
+		text += ", simplified to " + w.describe(folded, printers)
 	}
 	return text + "\n"
 }
 
-func (w *walker) describe(v *ir.Value) string {
+func (w *walker) describe(v *ir.Value, printers *Printers) string {
 	if !v.IsLocal() {
-		return irprint.NewFunctionPrinter(w.callee).TypedOperand(v)
+		return printers.callee.TypedOperand(v)
 	}
-	printer := irprint.NewFunctionPrinter(v.Func())
+	printer := &printers.callee
+	if v.Func() != w.callee {
+		printer = printers.other.For(v.Func())
+	}
 	text, origin := printer.TypedOperand(v), " (caller argument)"
 	if v.IsInstr() {
 		text, origin = printer.Instr(v), " (caller instruction)"

@@ -30,6 +30,9 @@ type Node struct {
 	// Kind is empty for a tuple, and otherwise a name such as "DISubprogram".
 	Kind     string
 	Distinct bool
+	// Mark is for one walk at a time to keep the node's position in a table of its
+	// own. It may be stale, so the table must confirm it.
+	Mark uint32
 	// Owner is the scope of a lexical block, local variable or label. It is known
 	// without reading the operands, but only for a node that was parsed.
 	Owner *Node
@@ -72,6 +75,9 @@ func NewSelfNode(rest ...Metadata) *Node {
 func LazyNode(kind string, distinct bool, source NodeSource, offset int) Node {
 	return Node{Kind: kind, Distinct: distinct, source: source, offset: offset}
 }
+
+// IsRead reports whether the operands are there already.
+func (n *Node) IsRead() bool { return n.body != nil }
 
 // SourceOffset returns the offset that was given to [LazyNode].
 func (n *Node) SourceOffset() int { return n.offset }

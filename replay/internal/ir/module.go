@@ -15,6 +15,8 @@ type Module struct {
 	SemanticInterposition bool
 	// DebugFault is a fault that the parser found in the debug information, or "".
 	DebugFault string
+	// ReadAllNodes reads every lazy node, on all cores. It may be nil.
+	ReadAllNodes func()
 
 	Variables, Aliases, IFuncs []*Global
 	Functions                  []*Function

@@ -2,14 +2,36 @@ package ir
 
 import "strconv"
 
+const (
+	plainInName = 1 << iota
+	plainInString
+)
+
+var plainness = func() (table [256]uint8) {
+	for c := byte(' '); c <= '~'; c++ {
+		if c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '-' || c == '.' || c == '_' {
+			table[c] = plainInName
+		}
+		if c != '"' && c != '\\' {
+			table[c] |= plainInString
+		}
+	}
+	return table
+}()
+
+// plainPrefix returns how many bytes at the start of text need no quoting or escape.
+func plainPrefix(text string, place uint8) int {
+	for i := range len(text) {
+		if plainness[text[i]]&place == 0 {
+			return i
+		}
+	}
+	return len(text)
+}
+
 // AppendName appends an identifier without its sigil, quoted if it needs to be.
 func AppendName(out []byte, name string) []byte {
-	plain := name != "" && (name[0] < '0' || name[0] > '9')
-	for i := 0; plain && i < len(name); i++ {
-		c := name[i]
-		plain = c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '-' || c == '.' || c == '_'
-	}
-	if plain {
+	if name != "" && (name[0] < '0' || name[0] > '9') && plainPrefix(name, plainInName) == len(name) {
 		return append(out, name...)
 	}
 	return AppendQuoted(out, name)
@@ -19,17 +41,18 @@ func AppendName(out []byte, name string) []byte {
 func AppendQuoted(out []byte, text string) []byte {
 	const hex = "0123456789ABCDEF"
 	out = append(out, '"')
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c == '\\':
+	for {
+		n := plainPrefix(text, plainInString)
+		if out = append(out, text[:n]...); n == len(text) {
+			return append(out, '"')
+		}
+		if c := text[n]; c == '\\' {
 			out = append(out, `\\`...)
-		case c >= ' ' && c <= '~' && c != '"':
-			out = append(out, c)
-		default:
+		} else {
 			out = append(out, '\\', hex[c>>4], hex[c&15])
 		}
+		text = text[n+1:]
 	}
-	return append(out, '"')
 }
 
 // Mangled returns the suffix that stands for t in the name of an overloaded

@@ -1,8 +1,10 @@
 package irparse
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/relit-project/relit/replay/internal/ir"
 	"github.com/relit-project/relit/replay/internal/parallel"
 )
 
@@ -52,9 +54,10 @@ func (p *parser) confirmEnd(e extent) {
 	}
 }
 
+const nodesPerJob = 500
+
 // readDeferred is the second pass. It returns the first error in source order.
 func (f *file) readDeferred(top *topLevel) *syntaxError {
-	const nodesPerJob = 500
 	nodeJobs := (len(f.nodes.inOrder) + nodesPerJob - 1) / nodesPerJob
 	errs := make([]*syntaxError, len(top.bodies)+nodeJobs)
 	parallel.Each(len(errs), f.newParser, func(p *parser, job int) {
@@ -73,6 +76,17 @@ func (f *file) readDeferred(top *topLevel) *syntaxError {
 		}
 	}
 	return first
+}
+
+func (f *file) readAllNodes() {
+	jobs := slices.Collect(slices.Chunk(f.nodes.dense, nodesPerJob))
+	parallel.Each(len(jobs), f.newParser, func(p *parser, job int) {
+		for _, md := range jobs[job] {
+			if node, ok := md.(*ir.Node); ok && !node.IsRead() {
+				node.SetOps(p.readNode(node.Kind, node.SourceOffset()))
+			}
+		}
+	})
 }
 
 // breakDebugInfo notes a fault that costs the module its debug information. The

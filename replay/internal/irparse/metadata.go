@@ -41,11 +41,14 @@ func (p *parser) checkNode(s *schema, node *ir.Node) {
 
 // ReadNode implements [ir.NodeSource].
 func (f *file) ReadNode(kind string, offset int) ([]ir.Metadata, []string) {
-	f.lazy.seek(offset)
-	if kind == "" {
-		return f.lazy.loadNode(nil)
+	return f.lazy.readNode(kind, offset)
+}
+
+func (p *parser) readNode(kind string, offset int) ([]ir.Metadata, []string) {
+	if p.seek(offset); kind == "" {
+		return p.loadNode(nil)
 	}
-	return f.lazy.loadNode(schemaOf(kind))
+	return p.loadNode(schemaOf(kind))
 }
 
 // loadNode reads from a node's opening bracket to its closing one.
@@ -71,6 +74,8 @@ func (p *parser) operandsOf(s *schema) []ir.Metadata {
 		if s != nil && s.kind == "DIExpression" {
 			op = ir.Literal(p.text)
 			p.fieldValue(constant)
+		} else if s != nil {
+			op = p.valueMetadata()
 		} else {
 			op = p.metadata()
 		}
@@ -106,6 +111,10 @@ func (p *parser) metadata() ir.Metadata {
 	case p.acceptWord("null"):
 		return nil
 	}
+	return p.valueMetadata()
+}
+
+func (p *parser) valueMetadata() ir.Metadata {
 	start := p.start
 	v := p.typedValue()
 	if v.Op == ir.OpMetadata || v.Op == ir.OpBlock {

@@ -138,7 +138,7 @@ func parse(name, src string, options Options, hasty bool) (*ir.Module, *syntaxEr
 	if p.err == nil {
 		p.link(top)
 	}
-	p.top, f.nodes.inOrder = nil, nil
+	p.top, f.nodes.inOrder, mod.ReadAllNodes = nil, nil, f.readAllNodes
 	return mod, p.err
 }
 

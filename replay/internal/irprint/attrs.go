@@ -78,7 +78,7 @@ func (w *writer) attrArgument(a *ir.Attr) {
 		}
 	case ir.AttrRange:
 		w.typ(a.Low.Type)
-		w.text(" ", a.Low.Int().String(), ", ", a.High.Int().String())
+		w.texts(" ", a.Low.Int().String(), ", ", a.High.Int().String())
 	default:
 		if w.text(a.Text); a.Type != nil {
 			w.typ(a.Type)
@@ -96,7 +96,7 @@ func (w *writer) memoryEffects(effects ir.MemoryEffects) {
 	for location, name := range ir.MemoryLocations {
 		if access(location) != other {
 			w.comma(written)
-			w.text(name, ": ", ir.MemoryAccessNames[access(location)])
+			w.texts(name, ": ", ir.MemoryAccessNames[access(location)])
 			written++
 		}
 	}

@@ -16,7 +16,7 @@ func (w *writer) float(v *ir.Value) {
 		if v.Type.Bits == 128 {
 			digits = digits[16:] + digits[:16]
 		}
-		w.text("0x", letter, digits)
+		w.texts("0x", letter, digits)
 		return
 	}
 	// LLVM prints six significant digits if they give the value back exactly.
@@ -26,7 +26,7 @@ func (w *writer) float(v *ir.Value) {
 	sign := int(pattern >> 63)
 	if again, _ := strconv.ParseFloat(short, 64); again == value && !math.IsInf(value, 0) && !losesRounding(value, short[sign:]) {
 		exponent := sign + len("0.00000")
-		w.text(short[:exponent], "0", short[exponent:])
+		w.texts(short[:exponent], "0", short[exponent:])
 		return
 	}
 	w.out = fmt.Appendf(w.out, "0x%X", pattern)

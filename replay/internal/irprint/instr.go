@@ -35,9 +35,9 @@ func (w *writer) instruction(v *ir.Value) {
 func (w *writer) operation(v *ir.Value) {
 	switch v.Op {
 	case ir.OpICmp, ir.OpFCmp:
-		w.text(" ", ir.PredNames[v.Pred])
+		w.texts(" ", ir.PredNames[v.Pred])
 	case ir.OpAtomicRMW:
-		w.text(" ", ir.RMWNames[v.Pred])
+		w.texts(" ", ir.RMWNames[v.Pred])
 	case ir.OpLoad:
 		w.text(" ")
 		w.typ(v.Type)
@@ -72,8 +72,8 @@ func (w *writer) operation(v *ir.Value) {
 			w.quoted(scope)
 			w.text(")")
 		}
-		if w.text(" ", ir.OrderingNames[v.Ordering]); v.Op == ir.OpCmpXchg {
-			w.text(" ", ir.OrderingNames[v.FailureOrdering])
+		if w.texts(" ", ir.OrderingNames[v.Ordering]); v.Op == ir.OpCmpXchg {
+			w.texts(" ", ir.OrderingNames[v.FailureOrdering])
 		}
 	}
 	w.alignment(v, ", ")
@@ -81,15 +81,15 @@ func (w *writer) operation(v *ir.Value) {
 
 func (w *writer) alignment(v *ir.Value, separator string) {
 	if v.Align() != 0 {
-		w.text(separator, "align ")
+		w.texts(separator, "align ")
 		w.number(v.Align())
 	}
 }
 
 func (w *writer) addrSpace(before string, space uint32, after string) {
-	w.text(before, "addrspace(")
+	w.texts(before, "addrspace(")
 	w.number(uint64(space))
-	w.text(")", after)
+	w.texts(")", after)
 }
 
 func (w *writer) alloca(v *ir.Value) {
@@ -191,9 +191,9 @@ func (w *writer) pad(v *ir.Value) {
 	w.textIf(v.Has(ir.Cleanup), continuation+"cleanup")
 	for _, clause := range v.Operands() {
 		if clause.Type.Kind == ir.ArrayKind {
-			w.text(continuation, "filter ")
+			w.texts(continuation, "filter ")
 		} else {
-			w.text(continuation, "catch ")
+			w.texts(continuation, "catch ")
 		}
 		w.typedOperand(clause)
 	}
@@ -232,7 +232,7 @@ func (w *writer) call(v *ir.Value) {
 	if v.Op == ir.OpCall {
 		return
 	}
-	w.text(continuation, "to ")
+	w.texts(continuation, "to ")
 	if w.typedOperand(v.Operand(next)); v.Op == ir.OpInvoke {
 		w.unwindDest(v)
 	} else {

@@ -12,10 +12,11 @@ func (w *writer) nodeDefinitions(first, end int) {
 		w.text("!")
 		w.number(uint64(slot))
 		w.text(" = ")
-		if loc, ok := w.nodes[slot].(*ir.Loc); ok {
+		md := w.members[w.nodes[slot]]
+		if loc, ok := md.(*ir.Loc); ok {
 			w.location(loc)
 		} else {
-			w.nodeBody(w.nodes[slot].(*ir.Node))
+			w.nodeBody(md.(*ir.Node))
 		}
 		w.text("\n")
 	}
@@ -49,20 +50,17 @@ func (w *writer) nodeBody(node *ir.Node) {
 		open, closer = "{", "}"
 	}
 	w.textIf(isDistinct(node), "distinct ")
-	w.text("!", node.Kind, open)
+	w.texts("!", node.Kind, open)
 	names := node.FieldNames()
 	for i, op := range node.Ops() {
 		if w.comma(i); names != nil {
-			w.text(names[i], ": ")
+			w.texts(names[i], ": ")
 		}
-		inner, _ := op.(*ir.Node)
 		switch text, isString := op.(ir.String); {
 		case isString && names != nil && !holdsAnyMetadata(node.Kind, names[i]):
 			w.quoted(string(text))
 		case node.Kind == "DIArgList":
 			w.debugOperand(op)
-		case inner != nil && isInline(inner) && isInline(node):
-			w.text("null") // not valid, and it could be a cycle
 		default:
 			w.metadata(op)
 		}
@@ -101,8 +99,11 @@ func (w *writer) metadata(md ir.Metadata) {
 			return
 		}
 	}
+	if md != w.lastNode {
+		w.lastNode, w.lastSlot = md, w.slots[w.classOf(md)]-1
+	}
 	w.text("!")
-	w.number(uint64(w.slots[md]))
+	w.number(uint64(w.lastSlot))
 }
 
 // debugOperand writes a value that a debug record describes. One that has been
@@ -120,7 +121,7 @@ func (w *writer) debugRecord(r *ir.Record) {
 		w.debugOperand(md)
 		w.text(", ")
 	}
-	if w.text("    #dbg_", ir.RecordNames[r.Kind], "("); r.Kind == ir.RecordLabel {
+	if w.texts("    #dbg_", ir.RecordNames[r.Kind], "("); r.Kind == ir.RecordLabel {
 		item(r.Variable)
 	} else {
 		item(r.Value)
@@ -138,7 +139,7 @@ func (w *writer) debugRecord(r *ir.Record) {
 
 func (w *writer) attachments(v *ir.Value, separator string) {
 	if v.Loc != nil {
-		w.text(separator, "!dbg ")
+		w.texts(separator, "!dbg ")
 		w.metadata(v.Loc)
 	}
 	if !v.HasAttachments() {

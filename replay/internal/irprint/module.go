@@ -1,7 +1,6 @@
 package irprint
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/relit-project/relit/replay/internal/intrinsic"
@@ -14,7 +13,7 @@ func (w *writer) moduleHead(types []*ir.Type) {
 	w.textIf(!strings.Contains(m.ID, "\n"), "; ModuleID = '"+m.ID+"'\n")
 	for _, line := range [][2]string{{"source_filename", m.SourceFile}, {"target datalayout", m.Layout.Text}, {"target triple", m.Triple}} {
 		if line[1] != "" {
-			w.text(line[0], " = ")
+			w.texts(line[0], " = ")
 			w.quoted(line[1])
 			w.text("\n")
 		}
@@ -47,7 +46,7 @@ func (w *writer) comdats() {
 		if !seen[c] {
 			seen[c] = true
 			w.out = ir.AppendName(append(w.out, "\n$"...), c.Name)
-			w.text(" = comdat ", c.Selection, "\n")
+			w.texts(" = comdat ", c.Selection, "\n")
 		}
 	}
 	for _, f := range w.module.Functions {
@@ -64,7 +63,7 @@ func (w *writer) moduleTail() {
 		w.textIf(i == 0, "\n")
 		w.text("attributes #")
 		w.number(uint64(i))
-		w.text(" = { ", group, " }\n")
+		w.texts(" = { ", group, " }\n")
 	}
 	for i, named := range w.module.Named {
 		w.textIf(i == 0, "\n")
@@ -120,10 +119,10 @@ func (w *writer) placement(g *ir.Global, separator string) {
 	w.namedString(separator, "section ", g.Section)
 	w.namedString(separator, "partition ", g.Partition)
 	for _, extra := range g.Extras {
-		w.text(separator, extra)
+		w.texts(separator, extra)
 	}
 	if c := g.Comdat; c != nil {
-		if w.text(separator, "comdat"); c.Name != g.Name {
+		if w.texts(separator, "comdat"); c.Name != g.Name {
 			w.out = append(ir.AppendName(append(w.out, "($"...), c.Name), ')')
 		}
 	}
@@ -133,8 +132,15 @@ func (w *writer) placement(g *ir.Global, separator string) {
 // namedString writes a clause, unless its value is empty.
 func (w *writer) namedString(separator, name, value string) {
 	if value != "" {
-		w.text(separator, name)
+		w.texts(separator, name)
 		w.quoted(value)
+	}
+}
+
+func (w *writer) functions(list []*ir.Function) {
+	for _, f := range list {
+		w.text("\n")
+		w.functionText(f, nil)
 	}
 }
 
@@ -230,13 +236,17 @@ func (w *writer) label(b *ir.Block) {
 	start := len(w.out)
 	w.localName(&b.Value)
 	w.text(":")
-	w.text(strings.Repeat(" ", max(1, commentColumn-(len(w.out)-start))))
-	preds := slices.Collect(b.Preds())
-	w.textIf(len(preds) == 0, "; No predecessors!")
-	w.textIf(len(preds) > 0, "; preds = ")
-	for i, pred := range preds {
-		w.comma(i)
-		w.operand(&pred.Value)
+	w.text(" ")
+	for len(w.out)-start < commentColumn {
+		w.text(" ")
 	}
+	count := 0
+	for pred := range b.Preds() {
+		w.textIf(count == 0, "; preds = ")
+		w.comma(count)
+		w.operand(&pred.Value)
+		count++
+	}
+	w.textIf(count == 0, "; No predecessors!")
 	w.text("\n")
 }

@@ -2,6 +2,7 @@ package irprint
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/relit-project/relit/replay/internal/ir"
@@ -18,13 +19,17 @@ type numbering struct {
 	groupBySet  map[*ir.AttrSet]int
 
 	merger
-	nodes []ir.Metadata
-	slots map[ir.Metadata]int
+	// nodes has the class that each number stands for.
+	nodes []class
+	// slots has one more than the number of each class, or 0.
+	slots []int32
+	// pending is the stack of operands that addMetadata has still to visit.
+	pending []ir.Metadata
 }
 
 func newNumbering(m *ir.Module) *numbering {
 	n := &numbering{module: m, globals: map[*ir.Value]int{}, groupByText: map[string]int{},
-		groupBySet: map[*ir.AttrSet]int{}, merger: newMerger(), slots: map[ir.Metadata]int{}}
+		groupBySet: map[*ir.AttrSet]int{}, merger: newMerger()}
 	addGlobal := func(g *ir.Global) {
 		if g.Name == "" {
 			n.globals[&g.Value] = len(n.globals)
@@ -127,40 +132,51 @@ func (n *numbering) addAttachments(v *ir.Value) {
 func isInline(node *ir.Node) bool { return node.Kind == "DIExpression" || node.Kind == "DIArgList" }
 
 // addMetadata numbers a node and then, depth first, those that it mentions.
-func (n *numbering) addMetadata(md ir.Metadata) {
-	switch md := md.(type) {
-	case *ir.Loc:
-		if n.claimSlot(md) {
-			n.addMetadata(md.ScopeNode)
-			if md.InlinedAt != nil {
-				n.addMetadata(md.InlinedAt)
+func (n *numbering) addMetadata(first ir.Metadata) {
+	for n.pending = append(n.pending, first); len(n.pending) > 0; {
+		last := len(n.pending) - 1
+		md := n.pending[last]
+		n.pending = n.pending[:last]
+		switch md := md.(type) {
+		case *ir.Loc:
+			if md != nil && n.claimSlot(n.locClass(md)) {
+				n.pending = append(n.pending, md.InlinedAt, md.ScopeNode)
 			}
-		}
-	case *ir.Node:
-		if isInline(md) || n.claimSlot(md) {
-			for _, op := range storageOrder(md) {
-				// Only a numbered node ends a cycle, so do not follow inline ones.
-				if inner, ok := op.(*ir.Node); !ok || !isInline(md) || !isInline(inner) {
-					n.addMetadata(op)
-				}
+		case *ir.Node:
+			if !isInline(md) && n.claimSlot(n.nodeClass(md)) {
+				n.pending = appendInStorageOrder(n.pending, md)
+				slices.Reverse(n.pending[last:])
 			}
 		}
 	}
 }
 
-// claimSlot reports whether md needed a new number.
-func (n *numbering) claimSlot(md ir.Metadata) bool {
-	if _, known := n.slots[md]; known {
+// claimSlot reports whether a class needed a new number.
+func (n *numbering) claimSlot(c class) bool {
+	if missing := len(n.members) - len(n.slots); missing > 0 {
+		n.slots = append(n.slots, make([]int32, missing)...)
+	}
+	if n.slots[c] != 0 {
 		return false
 	}
-	same := n.canonical(md)
-	slot, known := n.slots[same]
-	if !known {
-		slot, n.nodes = len(n.nodes), append(n.nodes, md)
-		n.slots[same] = slot
+	n.nodes = append(n.nodes, c)
+	n.slots[c] = int32(len(n.nodes))
+	return true
+}
+
+// A checkpoint is how many groups and nodes had numbers at some time.
+type checkpoint struct{ groups, nodes int }
+
+// rewind forgets the numbers that were given after a checkpoint.
+func (n *numbering) rewind(to checkpoint) {
+	for _, c := range n.nodes[to.nodes:] {
+		n.slots[c] = 0
 	}
-	n.slots[md] = slot
-	return !known
+	for _, text := range n.groups[to.groups:] {
+		delete(n.groupByText, text)
+	}
+	maps.DeleteFunc(n.groupBySet, func(_ *ir.AttrSet, group int) bool { return group >= to.groups })
+	n.groups, n.nodes = n.groups[:to.groups], n.nodes[:to.nodes]
 }
 
 // LLVM numbers the operands of a node in the order in which it stores them.
@@ -176,22 +192,28 @@ var (
 	}
 )
 
-func storageOrder(node *ir.Node) []ir.Metadata {
-	order := storedFields[node.Kind]
-	if order == nil {
-		return node.Ops()
-	}
-	ops := make([]ir.Metadata, len(order), len(order)+2)
-	for i, name := range node.FieldNames() {
-		if op, isNode := node.At(i).(*ir.Node); !isNode {
-			continue
-		} else if rank := slices.Index(order, name); rank >= 0 {
-			ops[rank] = op
-		} else {
-			ops = append(ops, op)
+// appendInStorageOrder appends those operands of a node that may need a number.
+func appendInStorageOrder(list []ir.Metadata, node *ir.Node) []ir.Metadata {
+	order, base := storedFields[node.Kind], len(list)
+	list = append(list, make([]ir.Metadata, len(order))...)
+	for i, op := range node.Ops() {
+		switch op.(type) {
+		case *ir.Node, *ir.Loc:
+			if rank := rankOf(order, node, i); rank >= 0 {
+				list[base+rank] = op
+			} else {
+				list = append(list, op)
+			}
 		}
 	}
-	return ops
+	return list
+}
+
+func rankOf(order []string, node *ir.Node, operand int) int {
+	if order == nil {
+		return -1
+	}
+	return slices.Index(order, node.FieldNames()[operand])
 }
 
 // enter numbers the unnamed values of a function.

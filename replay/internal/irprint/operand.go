@@ -101,7 +101,7 @@ func (w *writer) constant(v *ir.Value) {
 		w.operand(v.Operand(1))
 		w.text(")")
 	case ir.OpDSOLocalEquivalent, ir.OpNoCFI:
-		w.text(v.Op.String(), " ")
+		w.texts(v.Op.String(), " ")
 		w.operand(v.Operand(0))
 	default:
 		w.expression(v)
@@ -131,7 +131,7 @@ func (w *writer) aggregate(v *ir.Value) {
 func (w *writer) expression(v *ir.Value) {
 	w.text(v.Op.String())
 	if w.operatorFlags(v.Flags); v.InRange() != "" {
-		w.text(" inrange(", v.InRange(), ")")
+		w.texts(" inrange(", v.InRange(), ")")
 	}
 	if w.text(" ("); v.Op == ir.OpGEP {
 		w.typ(v.ElemType())
@@ -147,7 +147,7 @@ func (w *writer) expression(v *ir.Value) {
 func (w *writer) operatorFlags(flags ir.Flags) {
 	for i := 0; flags != 0 && i < len(ir.OperatorFlags); i++ {
 		if flag := ir.OperatorFlags[i]; flags&flag.Flags == flag.Flags {
-			w.text(" ", flag.Word)
+			w.texts(" ", flag.Word)
 			flags &^= flag.Flags
 		}
 	}

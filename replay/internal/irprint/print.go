@@ -3,6 +3,7 @@ package irprint
 
 import (
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/relit-project/relit/replay/internal/ir"
@@ -17,18 +18,24 @@ type writer struct {
 	// The numbers of the current function's unnamed values and blocks, by ID.
 	function               *ir.Function
 	valueSlots, blockSlots []int32
+
+	// Neighbouring instructions often have the same location.
+	lastNode ir.Metadata
+	lastSlot int32
 }
 
-func (w *writer) text(parts ...string) {
+func (w *writer) text(text string) { w.out = append(w.out, text...) }
+
+func (w *writer) texts(parts ...string) {
 	for _, part := range parts {
-		w.out = append(w.out, part...)
+		w.text(part)
 	}
 }
 
 // word writes text and a space, unless the text is empty.
 func (w *writer) word(text string) {
 	if text != "" {
-		w.text(text, " ")
+		w.texts(text, " ")
 	}
 }
 
@@ -47,20 +54,26 @@ func (w *writer) comma(i int) { w.textIf(i > 0, ", ") }
 
 // Module writes a whole module.
 func Module(out io.Writer, m *ir.Module) error {
+	if m.ReadAllNodes != nil {
+		m.ReadAllNodes()
+	}
+	types := namedTypes(m)
 	n := newNumbering(m)
 	for _, f := range m.Functions {
 		n.addFunction(f)
 	}
-	types := namedTypes(m)
+	// Each part comes to some tens of kilobytes.
+	const valuesPerPart, nodesPerPart = 400, 400
 	parts := []func(*writer){func(w *writer) { w.moduleHead(types) }}
-	for _, f := range m.Functions {
-		parts = append(parts, func(w *writer) {
-			w.text("\n")
-			w.functionText(f, nil)
-		})
+	for rest := m.Functions; len(rest) > 0; {
+		count := 0
+		for size := 0; count < len(rest) && size < valuesPerPart; count++ {
+			size += 1 + rest[count].NumValueIDs()
+		}
+		functions := rest[:count]
+		parts, rest = append(parts, func(w *writer) { w.functions(functions) }), rest[count:]
 	}
 	parts = append(parts, (*writer).moduleTail)
-	const nodesPerPart = 256
 	for first := 0; first < len(n.nodes); first += nodesPerPart {
 		parts = append(parts, func(w *writer) { w.nodeDefinitions(first, min(first+nodesPerPart, len(n.nodes))) })
 	}
@@ -70,65 +83,18 @@ func Module(out io.Writer, m *ir.Module) error {
 // writeParts renders a batch of parts at a time on all cores, which bounds the
 // text that is held in memory.
 func writeParts(out io.Writer, n *numbering, parts []func(*writer)) error {
-	const batchSize = 128
-	var (
-		buffers [batchSize][]byte
-		joined  []byte
-	)
-	for len(parts) > 0 {
-		batch := parts[:min(batchSize, len(parts))]
+	var buffers [32][]byte
+	for batch := range slices.Chunk(parts, len(buffers)) {
 		parallel.Each(len(batch), func() *writer { return &writer{numbering: n} }, func(w *writer, i int) {
 			w.out = buffers[i][:0]
 			batch[i](w)
 			buffers[i] = w.out
 		})
-		joined = joined[:0]
 		for _, buffer := range buffers[:len(batch)] {
-			joined = append(joined, buffer...)
+			if _, err := out.Write(buffer); err != nil {
+				return err
+			}
 		}
-		if _, err := out.Write(joined); err != nil {
-			return err
-		}
-		parts = parts[len(batch):]
 	}
 	return nil
-}
-
-// A FunctionPrinter spells the parts of one function, for messages and dumps.
-// The function must not change while it is in use.
-type FunctionPrinter struct{ w writer }
-
-// NewFunctionPrinter numbers the values and metadata of f.
-func NewFunctionPrinter(f *ir.Function) *FunctionPrinter {
-	p := &FunctionPrinter{writer{numbering: newNumbering(f.Module)}}
-	p.w.addFunction(f)
-	p.w.enter(f)
-	return p
-}
-
-func (p *FunctionPrinter) render(write func(*writer)) string {
-	p.w.out = p.w.out[:0]
-	write(&p.w)
-	return string(p.w.out)
-}
-
-// Function returns the whole function. annotate, if not nil, gives text to put
-// before each instruction.
-func (p *FunctionPrinter) Function(annotate func(*ir.Value) string) string {
-	return p.render(func(w *writer) { w.functionText(w.function, annotate) })
-}
-
-// Instr returns an instruction, indented and with no newline.
-func (p *FunctionPrinter) Instr(v *ir.Value) string {
-	return p.render(func(w *writer) { w.instruction(v) })
-}
-
-// Operand returns how an instruction refers to v, such as "%3".
-func (p *FunctionPrinter) Operand(v *ir.Value) string {
-	return p.render(func(w *writer) { w.operand(v) })
-}
-
-// TypedOperand is [FunctionPrinter.Operand] with the type first.
-func (p *FunctionPrinter) TypedOperand(v *ir.Value) string {
-	return p.render(func(w *writer) { w.typedOperand(v) })
 }

@@ -243,7 +243,7 @@ func always(do func(*run, *ir.Function)) functionPass {
 }
 
 var printers = map[string]func(*run, *ir.Function){
-	"inline-cost": func(r *run, f *ir.Function) { r.Costs.Dump(r.stderr, f) },
+	"inline-cost": func(r *run, f *ir.Function) { r.Costs.Dump(r.stderr, f, &r.printers) },
 	"block-freq":  func(r *run, f *ir.Function) { freq.PrintFrequencies(r.stderr, f, r.FreqOptions) },
 	"branch-prob": func(r *run, f *ir.Function) {
 		printer := irprint.NewFunctionPrinter(f)

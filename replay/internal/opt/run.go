@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/relit-project/relit/replay/internal/callgraph"
+	"github.com/relit-project/relit/replay/internal/cost"
 	"github.com/relit-project/relit/replay/internal/engine"
 	"github.com/relit-project/relit/replay/internal/inliner"
 	"github.com/relit-project/relit/replay/internal/ir"
@@ -28,6 +29,8 @@ type run struct {
 	sampleReplay *replayer.Advisor
 	// graph is nil until a pass needs it, and again after a pass that does not keep it true.
 	graph *callgraph.Graph
+	// printers serve one run of function passes, none of which changes the module.
+	printers cost.Printers
 }
 
 func (r *run) forgetAll() {
@@ -52,6 +55,7 @@ func (r *run) walkCycles(visit cyclePass) error {
 }
 
 func (r *run) eachFunction(functions []*ir.Function, visit functionPass) error {
+	r.printers = cost.Printers{}
 	for _, f := range functions {
 		if f.IsDeclaration() {
 			continue
