@@ -7,19 +7,17 @@ import "slices"
 const maxVisits = 10
 
 type spreadNode struct {
-	share       float64 // of one unit of flow sent from the source
-	held        int64
-	finish      int32 // when the search left the node, if it reaches the sink
-	start, end  int32 // its arcs in spreader.arcs
-	visits      uint8
-	open        bool // being searched, or finished
-	reachesSink bool // without passing a node that is being searched
-	useful      bool // some cheapest path leads from it to the sink
+	share      float64 // of one unit of flow sent from the source
+	held       int64
+	start, end int32 // its arcs in spreader.arcs
+	visits     uint8
+	open       bool // being searched, or finished
+	finished   bool // searched, and it reaches the sink
 }
 
 type spreadArc struct {
-	arc  int32
-	sent int64
+	arc, to int32
+	sent    int64
 }
 
 // spreader holds an acyclic graph of cheapest paths from the source to the sink.
@@ -32,63 +30,45 @@ type spreader struct {
 
 func (s *spreader) arcsOf(v int32) []spreadArc { return s.arcs[s.nodes[v].start:s.nodes[v].end] }
 
-// isCheapest reports whether an arc from v lies on a cheapest path and is wide
-// enough to be worth using.
-func (n *network) isCheapest(v int32, a *arc) bool {
-	there := n.distance[a.to]
-	return there == n.distance[v]+a.cost && a.room() >= n.spread.minRoom &&
-		there <= n.distance[n.sink] && v != n.sink && a.to != n.source
-}
-
-// markUseful searches back from the sink, which spares the forward search the dead ends
-// that it would enter again and again.
-func (n *network) markUseful() {
-	nodes := n.spread.nodes
-	nodes[n.sink].useful = true
-	queue := append(n.queue[:0], n.sink)
-	for head := 0; head < len(queue); head++ {
-		v := queue[head]
-		for _, back := range n.arcs[n.first[v]:n.first[v+1]] {
-			if from := back.to; n.distance[from] == n.distance[v]+back.cost && !nodes[from].useful && n.isCheapest(from, &n.arcs[back.reverse]) {
-				nodes[from].useful = true
-				queue = append(queue, from)
-			}
+// listCheapest gives v the arcs from it that lie on a cheapest path and are wide enough
+// to be worth using.
+func (n *network) listCheapest(v int32) {
+	s := &n.spread
+	s.nodes[v].start = int32(len(s.arcs))
+	here, farthest, base := n.distance[v], n.distance[n.sink], n.first[v]
+	for i, a := range n.arcs[base:n.first[v+1]] {
+		if there := n.distance[a.to]; there == here+a.cost && a.room() >= s.minRoom && there <= farthest && v != n.sink && a.to != n.source {
+			s.arcs = append(s.arcs, spreadArc{arc: base + int32(i), to: a.to})
 		}
 	}
-	n.queue = queue
+	s.nodes[v].end = int32(len(s.arcs))
 }
 
+// searchCheapest goes depth first, and leaves each node that reaches the sink only the
+// arcs that lead there.
 func (n *network) searchCheapest(v int32) {
 	s := &n.spread
 	node := &s.nodes[v]
-	node.open = true
-	arcs := n.arcs[n.first[v]:n.first[v+1]]
-	for i := range arcs {
-		a := &arcs[i]
-		next := &s.nodes[a.to]
-		if !next.useful || !n.isCheapest(v, a) {
-			continue
-		}
-		if !next.open && next.visits < maxVisits {
-			next.visits++
-			n.searchCheapest(a.to)
-		}
-		node.reachesSink = node.reachesSink || next.finish != 0
+	if node.visits++; node.visits == 1 {
+		n.listCheapest(v)
 	}
-	if !node.reachesSink {
+	node.open = true
+	arrives := v == n.sink
+	for i := node.start; i < node.end; i++ {
+		to := s.arcs[i].to
+		next := &s.nodes[to]
+		if !next.open && next.visits < maxVisits {
+			n.searchCheapest(to)
+		}
+		arrives = arrives || next.finished
+	}
+	if !arrives {
 		node.open = false
 		return
 	}
-
-	node.start = int32(len(s.arcs))
-	for i := range arcs {
-		if a := &arcs[i]; s.nodes[a.to].finish != 0 && n.isCheapest(v, a) {
-			s.arcs = append(s.arcs, spreadArc{arc: n.first[v] + int32(i)})
-		}
-	}
-	node.end = int32(len(s.arcs))
+	leading := slices.DeleteFunc(s.arcsOf(v), func(a spreadArc) bool { return !s.nodes[a.to].finished })
+	node.end, node.finished = node.start+int32(len(leading)), true
 	s.order = append(s.order, v)
-	node.finish = int32(len(s.order))
 }
 
 // spreadFlow pushes flow along all the cheapest paths with at least minRoom to
@@ -97,8 +77,6 @@ func (n *network) spreadFlow(minRoom int64) (filled bool) {
 	s := &n.spread
 	clear(s.nodes)
 	s.order, s.arcs, s.minRoom = s.order[:0], s.arcs[:0], minRoom
-	s.nodes[n.sink].reachesSink = true
-	n.markUseful()
 	n.searchCheapest(n.source)
 	slices.Reverse(s.order)
 
@@ -125,7 +103,7 @@ func (n *network) spreadFlow(minRoom int64) (filled bool) {
 	for _, v := range slices.Backward(s.order) {
 		arcs := s.arcsOf(v)
 		for i := range arcs {
-			next := &s.nodes[n.arcs[arcs[i].arc].to]
+			next := &s.nodes[arcs[i].to]
 			back := min(next.held, arcs[i].sent)
 			next.held -= back
 			arcs[i].sent -= back
@@ -133,8 +111,10 @@ func (n *network) spreadFlow(minRoom int64) (filled bool) {
 		}
 	}
 	for _, a := range s.arcs {
-		n.push(a.arc, a.sent)
-		filled = filled || a.sent > 0 && n.arcs[a.arc].room() == 0
+		if a.sent > 0 {
+			n.push(a.arc, a.sent)
+			filled = filled || n.arcs[a.arc].room() == 0
+		}
 	}
 	return filled
 }

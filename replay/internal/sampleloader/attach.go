@@ -97,14 +97,6 @@ func (a *annotator) attachToBranch(f *flow, n cfg.Node, toward []edgeShare) {
 			popular = to
 		}
 	}
-	branch := f.Blocks[n].Last()
-	if _, weighted := branch.TotalWeight(); popular == cfg.None || weighted && !a.OverwriteWeights {
-		if a.OverwriteWeights {
-			branch.Attach(ir.MDProf, nil)
-		}
-		return
-	}
-
 	weights := make([]uint32, len(succs))
 	for i, to := range succs {
 		share := &toward[to]
@@ -118,6 +110,15 @@ func (a *annotator) attachToBranch(f *flow, n cfg.Node, toward []edgeShare) {
 			weights[i]++
 		}
 	}
-	branch.SetBranchWeights(weights, false)
-	a.remarkPopular(branch, f.Blocks[popular])
+
+	branch := f.Blocks[n].Last()
+	if branch.HasExpectedWeights() {
+		a.checkExpectation(branch, weights)
+	}
+	if _, weighted := branch.TotalWeight(); popular != cfg.None && (!weighted || a.OverwriteWeights) {
+		branch.SetBranchWeights(weights, false)
+		a.remarkPopular(branch, f.Blocks[popular])
+	} else if a.OverwriteWeights {
+		branch.Attach(ir.MDProf, nil)
+	}
 }

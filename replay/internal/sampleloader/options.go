@@ -57,6 +57,8 @@ type Options struct {
 	OverwriteWeights     bool
 	RecordCoverage       uint
 	SampleCoverage       uint
+	WarnOfExpect         bool
+	ExpectTolerance      uint
 	QuietIfUnused        bool
 	NamePhase            bool
 	RemoveProbes         bool
@@ -185,6 +187,8 @@ func (o *Options) registerAnnotation(s *llvmflag.Set) {
 	s.Uint(&o.RecordCoverage, "sample-profile-check-record-coverage", "Warn if less than N% of a function's records match").ValueName("N")
 	s.Uint(&o.SampleCoverage, "sample-profile-check-sample-coverage", "Warn if less than N% of a function's samples match").ValueName("N")
 	s.Bool(&o.QuietIfUnused, "no-warn-sample-unused", "Do not warn of a profiled function without debug information")
+	s.Bool(&o.WarnOfExpect, "pgo-warn-misexpect", "Warn of a __builtin_expect that the profile contradicts")
+	s.Uint(&o.ExpectTolerance, "misexpect-tolerance", "Percentage by which it may be wrong")
 	s.Bool(&o.NamePhase, "annotate-sample-profile-inline-phase", "Put the phase before the pass's name in inlining remarks").Hidden()
 	s.Bool(&o.RemoveProbes, "sample-profile-remove-probe", "Delete pseudo-probes after annotation").Hidden()
 

@@ -25,6 +25,13 @@ func (l *loader) inlinePass() string {
 
 func (l *loader) warn(message string) { fmt.Fprintln(l.Remarks.Diagnostics(), "warning: "+message) }
 
+func sourcePlace(loc *ir.Loc, unknown string) string {
+	if loc == nil {
+		return unknown
+	}
+	return fmt.Sprintf("%s:%d:%d", loc.Scope().File, loc.Line, loc.Column)
+}
+
 func (a *annotator) remarkAttempt(call *ir.Value, hot bool) {
 	callee := call.Callee()
 	if callee == nil {
@@ -80,9 +87,6 @@ func (a *annotator) remarkPopular(branch *ir.Value, destination *ir.Block) {
 	if r == nil {
 		return
 	}
-	where := "<UNKNOWN LOCATION>"
-	if loc := branch.Loc; loc != nil {
-		where = fmt.Sprintf("%s:%d:%d", loc.Scope().File, loc.Line, loc.Column)
-	}
+	where := sourcePlace(branch.Loc, "<UNKNOWN LOCATION>")
 	r.Text("most popular destination for conditional branches at ").NamedAt("CondBranchesLoc", where, branch.Loc).Emit()
 }
