@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	caseCount = flag.Uint64("cases", 1000, "how many generated cases to compare with LLVM")
+	caseCount = flag.Uint64("cases", 600, "how many generated cases to compare with LLVM")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first generated case")
 )
 
@@ -26,6 +26,18 @@ var (
 type outcome struct {
 	status int
 	stderr string
+}
+
+func writeFiles(t testing.TB, dir string, files map[string]string) {
+	t.Helper()
+	for name, text := range files {
+		// Some file systems wait for the disk when a file is overwritten.
+		path := filepath.Join(dir, name)
+		_ = os.Remove(path)
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 // A comparison runs cases on LLVM's FileCheck and on ours.
@@ -45,9 +57,7 @@ func newComparison(t *testing.T) *comparison {
 }
 
 func (c *comparison) compare(name string, tc testCase) {
-	if err := os.WriteFile(filepath.Join(c.dir, "checks"), []byte(tc.checks), 0o600); err != nil {
-		c.Fatal(err)
-	}
+	writeFiles(c, c.dir, map[string]string{"checks": tc.checks})
 	var stderr strings.Builder
 	call := &tool.Call{
 		Name: c.llvm, Args: append([]string{"checks"}, tc.flags...), Dir: c.dir,

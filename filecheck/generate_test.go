@@ -42,6 +42,8 @@ func generate(seed uint64) testCase {
 	g.noise = pick(g, 0, 0, 2, 10)
 	g.reportFlags()
 	switch kind := g.IntN(10); {
+	case g.chance(2):
+		g.dagCase()
 	case kind < 5:
 		g.matchFlags()
 		g.program()
@@ -263,6 +265,35 @@ func (g *generator) numericPiece(n *big.Int, definedHere map[string]bool) string
 	}
 	g.numbers[name], definedHere[name] = n, true
 	return "[[#" + name + ":]]"
+}
+
+// dagCase makes one group of DAGs that is large enough to be indexed.
+func (g *generator) dagCase() {
+	fold := g.flag(20, "ignore-case")
+	g.flag(20, "match-full-lines")
+	g.flag(10, "allow-deprecated-dag-overlap")
+	g.flags = append(g.flags, pick(g, "-DD=define", "-DD=define", "-DD=\ndefine"))
+	var checks []string
+	for range 150 + g.IntN(100) {
+		name, n := fmt.Sprint("function_", g.IntN(300)), g.IntN(3)
+		g.input += fmt.Sprintf("define %s returns %d\n", name, n)
+		if fold {
+			name = strings.ToUpper(name)
+		}
+		if g.IntN(2000) < g.noise {
+			name += "_absent"
+		}
+		opening := pick(g, "define ", "{{.*}} ", "{{^}}define ", "[[X:[a-z]+]] ", "[[D]] ", "{{[[:space:]]*}}define ")
+		checks = append(checks, fmt.Sprintf("%s%s returns %d", opening, name, n))
+	}
+	if g.chance(70) {
+		g.Shuffle(len(checks), func(a, b int) { checks[a], checks[b] = checks[b], checks[a] })
+	} else {
+		slices.Sort(checks)
+	}
+	for _, pattern := range checks {
+		g.directive("-DAG", pattern)
+	}
 }
 
 // garble inserts, deletes and changes bytes that matter to the parser.

@@ -13,14 +13,17 @@ func Within(a, b string, limit int) int {
 	if len(b)-len(a) >= limit {
 		return limit
 	}
+	if a == "" {
+		return len(b)
+	}
 	var small [128]int
 	row := small[:0]
-	for j := range len(b) + 1 {
-		row = append(row, min(j, limit))
-	}
 	// Cells further than limit from the diagonal cannot be under the limit.
 	for i := 1; i <= len(a); i++ {
 		first, last := max(1, i-limit), min(len(b), i+limit)
+		for len(row) <= last {
+			row = append(row, min(len(row), limit))
+		}
 		diagonal, left := row[first-1], min(i, limit)
 		row[first-1] = left
 		best := left

@@ -115,9 +115,13 @@ func (m *Matcher) nearest(d *syntax.Directive, text string) (best int) {
 		m.build(&whole, d, false)
 		example = string(whole)
 	}
+	window := min(len(text), 4096)
+	if window*len(example) > 4096*2048 {
+		return 0 // LLVM does not try
+	}
 	// The score is the edit distance, plus a hundredth for each line skipped.
 	bestScore, lines := 50.0, 0
-	for i := range min(len(text), 4096) {
+	for i := range window {
 		switch text[i] {
 		case ' ', '\t':
 			continue

@@ -66,6 +66,20 @@ func TestMatches(t *testing.T) {
 	}
 }
 
+func TestNamedClasses(t *testing.T) {
+	for name := range strings.FieldsSeq("alnum alpha blank cntrl digit graph lower print punct space upper xdigit") {
+		src := "[[:" + name + ":]]"
+		m, peer := load(t, src, 0), regexp.MustCompile(src)
+		for c := range 256 {
+			// LLVM's classes are C strings, so none holds NUL.
+			text := string([]byte{byte(c)})
+			if start, _, _ := m.Find(text); (start == 0) != (c != 0 && peer.MatchString(text)) {
+				t.Errorf("%s is wrong about %q", src, text)
+			}
+		}
+	}
+}
+
 func TestParseErrors(t *testing.T) {
 	for want, sources := range map[error][]string{
 		errCollate:   {"[[.ab.]]", "[[=]=]]"},
