@@ -3,7 +3,6 @@ package harness
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime/debug"
@@ -109,10 +108,7 @@ func (t *trial) read() ([]byte, error) {
 		return nil, t.test.Fault
 	}
 	file, err := t.recorder.ReadFile(t.test.Path)
-	if runline.IsUTF16(file) {
-		return nil, errors.New("the file is saved as UTF-16; save it as UTF-8")
-	}
-	return file, err
+	return file, cmp.Or(err, runline.CheckText(file))
 }
 
 func (t *trial) scenario(file []byte) *scenario.Scenario {

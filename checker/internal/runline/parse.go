@@ -98,6 +98,17 @@ func IsUTF16(file []byte) bool {
 	return bytes.HasPrefix(file, []byte("\xff\xfe")) || bytes.HasPrefix(file, []byte("\xfe\xff"))
 }
 
+// CheckText refuses a file that is saved in a way that would hide its lines.
+func CheckText(file []byte) error {
+	if IsUTF16(file) {
+		return errors.New("the file is saved as UTF-16; save it as UTF-8")
+	}
+	if bytes.IndexByte(file, '\n') < 0 && bytes.IndexByte(bytes.TrimSpace(file), '\r') >= 0 {
+		return errors.New("the file's lines end in CR alone; save it with LF or CRLF")
+	}
+	return nil
+}
+
 // Parse reads a test's directives.
 func Parse(file []byte) (*Script, error) {
 	s := &Script{Retries: -1}

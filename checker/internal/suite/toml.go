@@ -49,8 +49,8 @@ func readLayer(file string) (*layer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if runline.IsUTF16(data) {
-		return nil, configError(file, errors.New("the file is saved as UTF-16; save it as UTF-8"))
+	if err := runline.CheckText(data); err != nil {
+		return nil, configError(file, err)
 	}
 	l := &layer{file: file}
 	err = toml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff")))).DisallowUnknownFields().Decode(l)
