@@ -26,6 +26,7 @@ func (m *Model) Dump(out io.Writer, caller *ir.Function, printers *Printers) {
 		if callee == nil || callee.IsDeclaration() {
 			continue
 		}
+		m.remarks.Enter(callee)
 		w := &m.walkers[0]
 		w.start(m, call, callee, Query{Explain: true, Heat: true}, m.Threshold)
 		// LLVM asks the caller's target here, and the callee's when it inlines.
@@ -53,7 +54,12 @@ func (w *walker) annotation(v *ir.Value, printers *Printers) string {
 }
 
 func (w *walker) describe(v *ir.Value, printers *Printers) string {
-	if !v.IsLocal() {
+	switch {
+	case v.Op == ir.OpFunction: // LLVM prints the whole definition of a global
+		return printers.other.For(v.AsFunction()).Function(nil)
+	case v.IsGlobal():
+		return printers.callee.Global(v.AsGlobal())
+	case !v.IsLocal():
 		return printers.callee.TypedOperand(v)
 	}
 	printer := &printers.callee

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/relit-project/relit/replay/internal/facts"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
@@ -99,7 +100,8 @@ func keepsOffBuiltins(outer, inner *ir.AttrSet) bool {
 		return true
 	}
 	for _, attr := range inner.All() {
-		if attr.Key == "no-builtins" || strings.HasPrefix(attr.Key, "no-builtin-") && !outer.HasKey(attr.Key) {
+		name, isOne := strings.CutPrefix(attr.Key, "no-builtin-")
+		if attr.Key == "no-builtins" || isOne && facts.IsLibraryName(name) && !outer.HasKey(attr.Key) {
 			return false
 		}
 	}

@@ -166,7 +166,7 @@ func (w *walker) walkBlock(b *ir.Block, ephemeral []bool) (price Price, stop boo
 
 func (w *walker) giveUp(before, reason, after string) Price {
 	if w.query.Explain {
-		w.model.remarks.New(remark.Missed, "inline-cost", "NeverInline", remark.At(w.call)).
+		w.model.remarks.New(remark.Missed, "inline-cost", "NeverInline", remark.Place{Block: w.call.Block, Loc: w.call.Loc, Aside: true}).
 			Func("Callee", w.callee).Text(before).Named("InlineResult", reason).Text(after).Emit()
 	}
 	return never(reason)

@@ -30,6 +30,9 @@ func LibFunc(f *ir.Function) string {
 	return name
 }
 
+// IsLibraryName reports whether [LibFunc] knows a name.
+func IsLibraryName(name string) bool { return prototypes()[name] != "" }
+
 func fitsLetter(l *ir.Layout, t, previous *ir.Type, letter byte) bool {
 	switch letter {
 	case 'v':

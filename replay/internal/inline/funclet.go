@@ -119,8 +119,9 @@ func (in *Inliner) redirectToFunclet(edge *unwindEdge) {
 		for succ := range b.Succs() {
 			operands = append(operands, &succ.Value)
 		}
-		redirected := b.Insert(ir.NewInstr(end.Op, end.Type, operands...), end)
-		if end.Op == ir.OpCatchSwitch {
+		redirected := ir.NewInstr(end.Op, end.Type, operands...)
+		redirected.Name = end.Name // the clash uses up a suffix, as in LLVM
+		if b.Insert(redirected, end); end.Op == ir.OpCatchSwitch {
 			redirected.Flags = ir.HasUnwindDest
 			redirected.TakeName(end)
 			end.ReplaceAllUses(redirected)

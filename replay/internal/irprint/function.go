@@ -1,6 +1,10 @@
 package irprint
 
-import "github.com/relit-project/relit/replay/internal/ir"
+import (
+	"strings"
+
+	"github.com/relit-project/relit/replay/internal/ir"
+)
 
 // A FunctionPrinter spells the parts of one function at a time, for messages and
 // dumps. The module must not change while it is in use.
@@ -57,6 +61,11 @@ func (p *FunctionPrinter) Function(annotate func(*ir.Value) string) string {
 // Instr returns an instruction, indented and with no newline.
 func (p *FunctionPrinter) Instr(v *ir.Value) string {
 	return p.render(true, func(w *writer) { w.instruction(v) })
+}
+
+// Global returns the definition of a variable, alias or ifunc, with no newline.
+func (p *FunctionPrinter) Global(g *ir.Global) string {
+	return strings.TrimSuffix(p.render(true, func(w *writer) { w.global(g) }), "\n")
 }
 
 // Operand returns how an instruction refers to v, such as "%3".

@@ -45,6 +45,7 @@ type Emitter struct {
 	text, record io.Writer
 	passes       []passFilter
 
+	entered *ir.Function
 	current Remark
 	buffer  []byte
 	frames  []callsite.Frame
@@ -89,7 +90,7 @@ func (e *Emitter) Wants(kind Kind, pass string) bool {
 // Enter tells the emitter that a pass is about to change a function, so that it
 // takes hotness from the function as it is now.
 func (e *Emitter) Enter(f *ir.Function) {
-	if e.options.WithHotness {
+	if e.entered = f; e.options.WithHotness {
 		e.cache.Frequencies(f)
 	}
 }
@@ -102,10 +103,13 @@ func (e *Emitter) Diagnostics() io.Writer { return e.text }
 type Place struct {
 	Block *ir.Block
 	Loc   *ir.Loc
+	// Aside is set if the place may lie outside the function that was last
+	// entered. LLVM then looks for its block in that function, and finds no count.
+	Aside bool
 }
 
 // At returns the place of an instruction.
-func At(v *ir.Value) Place { return Place{v.Block, v.Loc} }
+func At(v *ir.Value) Place { return Place{Block: v.Block, Loc: v.Loc} }
 
 // A Remark is a message under construction: text mixed with named values. A nil
 // *Remark is one that nobody asked for, and its methods do nothing.
@@ -160,7 +164,9 @@ func (e *Emitter) New(kind Kind, pass, name string, at Place) *Remark {
 	r := &e.current
 	*r = Remark{emitter: e, kind: kind, pass: pass, name: name, function: at.Block.Parent,
 		printed: filter.printed[kind], recorded: filter.recorded, message: r.message[:0], args: r.args[:0]}
-	if e.options.WithHotness {
+	if e.options.WithHotness && at.Aside && r.function != e.entered {
+		_, r.hasHotness = e.entered.EntryCount()
+	} else if e.options.WithHotness {
 		r.hotness, r.hasHotness = e.cache.Frequencies(r.function).Count(at.Block)
 	}
 	if r.hotness < e.threshold() {
