@@ -9,18 +9,13 @@ package main
 import (
 	"context"
 	"os"
-	"runtime"
-	"runtime/debug"
 
 	"github.com/relit-project/relit/filecheck"
+	"github.com/relit-project/relit/internal/collector"
 	"github.com/relit-project/relit/tool"
 )
 
 func main() {
-	// Nearly all that a run allocates lives until it ends, so put off the first
-	// collection. A run that gets that far is making garbage, and collects as usual.
-	usual := debug.SetGCPercent(500)
-	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
-
+	collector.Postpone(20, 100)
 	os.Exit(filecheck.Main(context.Background(), tool.ProcessCall()))
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/relit-project/relit/checker/cli"
+	"github.com/relit-project/relit/internal/collector"
 	"github.com/relit-project/relit/replay"
 	"github.com/relit-project/relit/replay/remarks"
 	"github.com/relit-project/relit/tool"
@@ -19,5 +20,9 @@ var tools = []cli.Tool{
 }
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == "opt" {
+		// These keep its peak memory below that of LLVM's opt.
+		collector.Postpone(128, 40)
+	}
 	os.Exit(cli.New(tools...)(context.Background(), tool.ProcessCall()))
 }
