@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/relit-project/relit/replay/internal/ir"
 	"github.com/relit-project/relit/replay/internal/sampleprof"
@@ -58,23 +59,23 @@ func (l *loader) rejectMostlyStale() error {
 type footprint struct {
 	sample  *sampleprof.Samples // any one copy
 	places  map[sampleprof.Location]bool
-	callees map[sampleprof.Name]bool
+	callees map[sampleprof.Location]sampleprof.Name // any one for each call
 }
 
 func addFootprints(all map[sampleprof.Name]*footprint, s *sampleprof.Samples) {
 	f := all[s.Name]
 	if f == nil {
-		f = &footprint{s, map[sampleprof.Location]bool{}, map[sampleprof.Name]bool{}}
+		f = &footprint{s, map[sampleprof.Location]bool{}, map[sampleprof.Location]sampleprof.Name{}}
 		all[s.Name] = f
 	}
 	for _, record := range s.Body {
 		f.places[record.Location] = true
 		for _, target := range record.Targets {
-			f.callees[target.Name] = true
+			f.callees[record.Location] = target.Name
 		}
 	}
 	for _, inlinee := range s.Inlinees {
-		f.places[inlinee.Site], f.callees[inlinee.Name] = true, true
+		f.places[inlinee.Site], f.callees[inlinee.Site] = true, inlinee.Name
 		addFootprints(all, inlinee)
 	}
 }
@@ -117,28 +118,26 @@ func makesCalls(f *ir.Function) bool {
 	return false
 }
 
-// findRenamedCallee looks for a callee of f that has no profile, while the profile has
-// f call a function that the module lacks. LLVM compares only those of some size.
+// findRenamedCallee looks for a call from f to a function that has no profile, where the
+// profile has a call to a function that the module lacks. LLVM compares two such
+// functions if both are of some size or have mangled names.
 func (l *loader) findRenamedCallee(f *ir.Function, footprints map[sampleprof.Name]*footprint) (sampleprof.Name, *ir.Function) {
 	const leastBlocks = 5
-	var old sampleprof.Name
-	for name := range footprints[l.profileName(f)].callees {
-		_, present := l.functions[name]
-		if unused := footprints[name]; !present && unused != nil && len(unused.places) >= leastBlocks && name.Compare(old) > 0 {
-			old = name
-		}
-	}
-	if old.IsZero() {
-		return old, nil
-	}
+	callees := footprints[l.profileName(f)].callees
 	for v := range f.Instrs() {
+		p, probed := probeOf(v)
 		callee := v.Callee()
-		if callee == nil || callee.IsDeclaration() || footprints[l.profileName(callee)] != nil {
+		if !probed || v.Loc == nil || v.Loc.InlinedAt != nil || callee == nil || callee.IsDeclaration() || footprints[l.profileName(callee)] != nil {
 			continue
 		}
-		if len(slices.Collect(callee.Blocks())) >= leastBlocks {
+		old := callees[p.location]
+		unused := footprints[old]
+		if _, present := l.functions[old]; present || unused == nil {
+			continue
+		}
+		if strings.HasPrefix(callee.Name, "_Z") || min(len(unused.places), len(slices.Collect(callee.Blocks()))) >= leastBlocks {
 			return old, callee
 		}
 	}
-	return old, nil
+	return sampleprof.Name{}, nil
 }
