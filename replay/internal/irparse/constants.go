@@ -26,8 +26,9 @@ func (p *parser) constant(t *ir.Type) *ir.Value {
 	case tGlobal:
 		v = p.global(t)
 	case tWord:
-		p.enter()
-		v = p.wordConstant(t)
+		if p.enter(); p.err == nil {
+			v = p.wordConstant(t)
+		}
 		p.depth--
 	case '{', '[', '<':
 		p.enter()

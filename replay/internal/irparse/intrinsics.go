@@ -104,6 +104,16 @@ func (p *parser) upgradeIntrinsic(f *ir.Function, offset int) bool {
 		return false
 	}
 	p.mod.Rename(f.Global, "")
+	if change.dropped == 0 {
+		// LLVM leaves behind a declaration that is overloaded on the size.
+		size := f.Signature.Fields[:1]
+		if stray := "llvm." + f.Intrinsic + "." + size[0].Mangled(); p.mod.Global(stray) == nil {
+			p.mod.DefineFunction(p.mod.NewGlobal(stray, p.ctx.Ptr), p.ctx.Func(p.ctx.Void, size, false))
+		}
+		if !f.HasUses() {
+			return true
+		}
+	}
 	current := intrinsic.Declare(p.mod, f.Intrinsic, signature)
 	for use := range f.Uses() {
 		if call := use.User(); !use.IsCallee() {

@@ -67,7 +67,8 @@ func (p *parser) header(options Options) {
 		if p.expect('=', "after target "+property); property == "triple" {
 			p.mod.Triple = p.stringLiteral()
 		} else {
-			layoutOffset, layoutText = p.start, p.stringLiteral()
+			layoutOffset = p.start
+layoutText = p.stringLiteral()
 		}
 	}
 	p.mod.Triple = cmp.Or(target.NormalizeTriple(options.Triple), p.mod.Triple)
