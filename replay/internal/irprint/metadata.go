@@ -57,7 +57,7 @@ func (w *writer) nodeBody(node *ir.Node) {
 			w.texts(names[i], ": ")
 		}
 		switch text, isString := op.(ir.String); {
-		case isString && names != nil && !holdsAnyMetadata(node.Kind, names[i]):
+		case isString && names != nil && isTextField(node.Kind, names[i]):
 			w.quoted(string(text))
 		case node.Kind == "DIArgList":
 			w.debugOperand(op)
@@ -68,10 +68,15 @@ func (w *writer) nodeBody(node *ir.Node) {
 	w.text(closer)
 }
 
-// holdsAnyMetadata reports whether a field is not only for strings, so that a
-// string in it keeps its "!".
-func holdsAnyMetadata(kind, field string) bool {
-	return field == "extraData" || field == "value" && kind == "DITemplateValueParameter"
+// isTextField reports whether a field holds only strings, which then have no "!".
+func isTextField(kind, field string) bool {
+	switch field {
+	case "name", "linkageName", "identifier", "filename", "directory", "checksum", "source", "producer", "flags",
+		"splitDebugFilename", "sysroot", "sdk", "targetFuncName", "configMacros", "includePath", "apinotes", "setter",
+		"getter", "header":
+		return true
+	}
+	return field == "value" && kind == "DIMacro"
 }
 
 func (w *writer) metadata(md ir.Metadata) {

@@ -18,7 +18,7 @@ define i32 @main() !dbg !13 {
 !1 = !DIFile(directory: "", filename: "caf\C3\A9.c")
 !2 = !{i32 2, !"Debug Info Version", i32 3}
 !3 = !DIFile(filename: "caf\C3\A9.c", directory: "")
-!4 = distinct !DISubprogram(name: "twice", line: 1, file: !3, isLocal: true, isOptimized: true, type: !5, unit: !0,
+!4 = distinct !DISubprogram(name: "twice", line: 1, file: !3, isLocal: true, isOptimized: true, keyInstructions: true, type: !5, unit: !0,
                             flags: DIFlagPrototyped | DIFlagPublic, virtuality: DW_VIRTUALITY_virtual)
 !5 = !DISubroutineType(types: !{!6, !7}, flags: 0)
 !6 = !DIBasicType(tag: DW_TAG_base_type, name: "int", size: 32, align: 0, encoding: DW_ATE_signed)
