@@ -70,7 +70,10 @@ func Attrs(base string, signature *ir.Type) ir.AttrList {
 func Declare(m *ir.Module, base string, signature *ir.Type) *ir.Function {
 	name, _ := Name(base, signature)
 	f := m.Function(name)
-	if f == nil {
+	if f == nil || f.Signature != signature {
+		if impostor := m.Global(name); impostor != nil {
+			m.Rename(impostor, "")
+		}
 		f = m.DefineFunction(m.NewGlobal(name, m.Context.Ptr), signature)
 		f.Intrinsic, f.Attrs = base, Attrs(base, signature)
 	}

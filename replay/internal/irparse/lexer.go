@@ -66,7 +66,7 @@ var charClass = func() (table [256]uint8) {
 	mark(nameChar, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-$._")
 	mark(nameChar|digitChar, "0123456789")
 	mark(blankChar, " \t\r\n\x00")
-	mark(nestingChar, "\";{}()")
+	mark(nestingChar, "\";/{}()")
 	return table
 }()
 
@@ -163,9 +163,9 @@ func (l *lexer) blockCommentEnd(start int) int {
 	rest, opened := strings.CutPrefix(l.src[start:], "/*")
 	length := strings.Index(rest, "*/")
 	if !opened {
-		l.fail(`unexpected character "/"`)
+		l.failAt(start, `unexpected character "/"`)
 	} else if length < 0 {
-		l.fail("unterminated comment")
+		l.failAt(start, "unterminated comment")
 	}
 	return start + length + len("/**")
 }
@@ -305,6 +305,10 @@ func (l *lexer) skipNested() bool {
 			i = l.after(i, '"')
 		case ';':
 			i = l.after(i, '\n')
+		case '/':
+			if i = l.blockCommentEnd(i-1) + 1; l.err != nil {
+				return false
+			}
 		case open:
 			depth++
 		case closer:

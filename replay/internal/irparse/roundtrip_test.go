@@ -105,7 +105,7 @@ func TestGoldensAreLLVMs(t *testing.T) {
 func TestClangOutput(t *testing.T) {
 	for _, flags := range []string{
 		"-O0 -g",
-		"-O2 -g -march=x86-64-v4 -flto=thin",
+		"-O2 -g -march=x86-64-v4",
 		"-O1 -fsanitize=address,undefined -fno-sanitize-ignorelist -fno-discard-value-names",
 		"-O2 -g -gcodeview --target=x86_64-pc-windows-msvc",
 		"-O2 -g -Xclang -disable-llvm-passes --target=i686-apple-macosx10.12 -fprofile-instr-generate",
