@@ -142,7 +142,13 @@ func Outright(call *ir.Value, callee *ir.Function) {
 		op, _ := castFor(v.Type, to, callee.Module.Layout)
 		return ir.NewInstr(op, to, v)
 	}
-	for i, param := range callee.Signature.Fields {
+	params := callee.Signature.Fields
+	// Once it casts anything, LLVM drops the attributes of variadic arguments.
+	fixedAttrs := min(len(params), len(info.Attrs.Params))
+	if call.Type != callee.Signature.Elem || !slices.EqualFunc(call.Args()[:len(params)], params, hasType) {
+		info.Attrs.Params = info.Attrs.Params[:fixedAttrs:fixedAttrs]
+	}
+	for i, param := range params {
 		if arg := call.Operand(i); arg.Type != param {
 			call.SetOperand(i, call.Block.Insert(newCast(arg, param), call))
 			info.Attrs = info.Attrs.WithParam(i, info.Attrs.Param(i).ForType(param))
@@ -165,3 +171,5 @@ func Outright(call *ir.Value, callee *ir.Function) {
 	}
 	redirect(uses, next.Block.Insert(newCast(call, expected), next))
 }
+
+func hasType(v *ir.Value, t *ir.Type) bool { return v.Type == t }

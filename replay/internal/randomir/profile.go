@@ -26,6 +26,13 @@ func (m *Module) writeNested(out *strings.Builder, f int, indent string) {
 			m.writeNested(out, c.callee, indent+" ")
 		}
 	}
+	m.writeChecksum(out, indent)
+}
+
+func (m *Module) writeChecksum(out *strings.Builder, indent string) {
+	if m.shape.Probes {
+		fmt.Fprintf(out, "%s!CFGChecksum: %d\n", indent, checksum)
+	}
 }
 
 // ContextProfile returns a context-sensitive text profile.
@@ -43,7 +50,7 @@ func (m *Module) writeContext(out *strings.Builder, callers string, f, depth int
 	var own strings.Builder
 	fmt.Fprintf(&own, "[%sf%d]:%d:%d\n", callers, f, 10*m.count(), m.count())
 	calls := m.writeBody(&own, f, " ")
-	if m.oneIn(4) {
+	if m.writeChecksum(&own, " "); m.oneIn(4) {
 		own.WriteString(" !Attributes: 2\n")
 	}
 	if f == 0 || !m.oneIn(8) {

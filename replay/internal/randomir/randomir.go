@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+
+	"github.com/relit-project/relit/replay/internal/sampleprof"
 )
 
 // Shape says what kind of module to make.
@@ -17,6 +19,8 @@ type Shape struct {
 	Weights bool
 	// Recursive lets a function call any other, and not only later ones.
 	Recursive bool
+	// Probes keys the profiles by pseudo-probe. Each probe has the number of its line.
+	Probes bool
 }
 
 const indirect = -1
@@ -60,6 +64,9 @@ declare i32 @strcmp(ptr, ptr)
 	for f := range m.functions {
 		m.printf("!%d = distinct !DISubprogram(name: \"f%d\", file: !1, line: 1, type: !3, spFlags: DISPFlagDefinition, unit: !0)\n", f+4, f)
 	}
+	if shape.Probes {
+		m.writeProbeDescriptors()
+	}
 	m.Text = m.code.String()
 	return m
 }
@@ -87,6 +94,31 @@ func (m *Module) nextLine(f int) string {
 	return fmt.Sprintf(", !dbg !DILocation(line: %d, column: 3, scope: !%d)", m.functions[f].lines+1, f+4)
 }
 
+// nextCallLine is nextLine for a call, which carries its probe in its discriminator.
+func (m *Module) nextCallLine(f int) string {
+	if !m.shape.Probes {
+		return m.nextLine(f)
+	}
+	m.functions[f].lines++
+	line, percent := m.functions[f].lines, min(30+m.random.IntN(200), 100)
+	return fmt.Sprintf(", !dbg !DILocation(line: %d, column: 3, scope: !DILexicalBlockFile(scope: !%d, file: !1, discriminator: %d))",
+		line+1, f+4, 2<<26|percent<<19|line<<3|7)
+}
+
+func guid(f int) int64 { return int64(sampleprof.GUID(fmt.Sprintf("f%d", f))) }
+
+// checksum is that of every probed function.
+const checksum = 42
+
+func (m *Module) writeProbeDescriptors() {
+	var names []string
+	for f := range m.functions {
+		names = append(names, fmt.Sprintf("!%d", 4+len(m.functions)+f))
+		m.printf("%s = !{i64 %d, i64 %d, !\"f%d\"}\n", names[f], guid(f), checksum, f)
+	}
+	m.printf("!llvm.pseudo_probe_desc = !{%s}\ndeclare void @llvm.pseudoprobe(i64, i64, i32, i64)\n", strings.Join(names, ", "))
+}
+
 func (m *Module) writeFunction(f int) {
 	entryCount := ""
 	if m.shape.Weights && m.oneIn(2) {
@@ -96,8 +128,12 @@ func (m *Module) writeFunction(f int) {
 	blocks := 1 + m.random.IntN(m.shape.MaxBlocks)
 	for b := range blocks {
 		m.printf("b%d:\n  %%n%[1]d = load volatile i32, ptr @number%s\n  %%p%[1]d = load ptr, ptr @pointer\n", b, m.nextLine(f))
+		if m.shape.Probes {
+			m.printf("  call void @llvm.pseudoprobe(i64 %d, i64 %d, i32 0, i64 %s)", guid(f), m.functions[f].lines+1, m.pick("-1", "-1", "6148914691236517205"))
+			m.printf("%s\n", m.nextLine(f))
+		}
 		for i := 0; m.oneIn(3); i++ {
-			m.printf("  %%r%d.%d = call %s%s\n  store i32 %%r%[1]d.%[2]d, ptr @number\n", b, i, m.callee(f, b), m.nextLine(f))
+			m.printf("  %%r%d.%d = call %s%s\n  store i32 %%r%[1]d.%[2]d, ptr @number\n", b, i, m.callee(f, b), m.nextCallLine(f))
 		}
 		if m.oneIn(15) {
 			m.printf("  call void @rare()%s\n", m.nextLine(f))
@@ -157,7 +193,7 @@ func (m *Module) writeTerminator(f, b, blocks int) {
 	case kind < 8:
 		m.printf("  br %s\n", target())
 	case kind < 10:
-		m.printf("  %%i%d = invoke %s to %s unwind label %%pad%[1]d%[4]s\n", b, m.callee(f, b), target(), m.nextLine(f))
+		m.printf("  %%i%d = invoke %s to %s unwind label %%pad%[1]d%[4]s\n", b, m.callee(f, b), target(), m.nextCallLine(f))
 		m.printf("pad%d:\n  %%e%[1]d = landingpad { ptr, i32 } cleanup%s\n", b, m.nextLine(f))
 		m.printf("  %s\n", m.pick("br "+target(), fmt.Sprintf("resume { ptr, i32 } %%e%d", b)))
 	case kind < 12:

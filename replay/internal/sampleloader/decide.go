@@ -2,6 +2,7 @@ package sampleloader
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -129,12 +130,16 @@ func (a *annotator) promoteAndInline(c candidate, total uint64, left *uint64) (e
 	if a.DisableInlining || !a.mayInline(callee) || !usesProfile(callee) || !c.call.IsIndirectCall() || !promote.IsLegal(c.call, callee) {
 		return nil, false
 	}
-	guid, targets := sampleprof.GUID(callee.Name), valueProfileOf(c.call, a.MaxPromotions)
-	if !targets.allowsPromoting(guid, a.MaxPromotions) {
+	limit := a.MaxPromotions
+	if a.ReinlineAll && limit != 0 {
+		limit = math.MaxUint
+	}
+	guid, targets := sampleprof.GUID(callee.Name), valueProfileOf(c.call, limit)
+	if !targets.allowsPromoting(guid, limit) {
 		return nil, false
 	}
 	targets.markPromoted(guid)
-	targets.attachTo(c.call, a.MaxPromotions)
+	targets.attachTo(c.call, limit)
 
 	direct := promote.Guarded(c.call, callee, c.count, *left)
 	a.remarkPromoted(c.call, callee, c.count, *left)

@@ -59,10 +59,14 @@ func TestAgreesWithLLVM(t *testing.T) {
 		"contexts",
 		"contexts -profile-summary-hot-count=50 -sample-profile-even-flow-distribution=false",
 		"contexts -sample-profile-prioritized-inline=false -sort-profiled-scc-member=false -sample-profile-use-profi=false",
+		"nested -salvage-unused-profile=false -profile-summary-hot-count=50",
+		"contexts -salvage-unused-profile=false -profile-summary-hot-count=50",
+		"contexts -salvage-unused-profile=false -sample-profile-remove-probe",
 	} {
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()
-			dir := saveProgram(t, uint64(seed), randomir.Shape{Functions: 40, MaxBlocks: 8, Weights: true, Recursive: seed%2 == 1})
+			probes := strings.Contains(flags, "-salvage") // which only probes turn on
+			dir := saveProgram(t, uint64(seed), randomir.Shape{Functions: 40, MaxBlocks: 8, Weights: true, Recursive: seed%2 == 1, Probes: probes})
 			args := strings.Fields("in.ll -S -passes=sample-profile -pass-remarks=. -pass-remarks-analysis=. -sample-profile-file=" + flags)
 			var want, wantRemarks strings.Builder
 			command := exec.Command(opt, args...)

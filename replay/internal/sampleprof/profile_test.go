@@ -133,6 +133,7 @@ func TestTextAsEditorsSaveIt(t *testing.T) {
 		"CRLF":             strings.ReplaceAll(nested, "\n", "\r\n"),
 		"byte-order mark":  "\ufeff" + nested,
 		"no final newline": strings.TrimSpace(nested),
+		"trailing blanks":  strings.ReplaceAll(nested, "\n", " \t\n"),
 		"blank lines":      strings.ReplaceAll(nested, "\n", "\n\n"),
 	} {
 		if got := dump(decode(t, text)); got != want {
@@ -158,7 +159,7 @@ func TestErrors(t *testing.T) {
 		"\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8Sg1": "p: Truncated profile data",
 	} {
 		var fault *Error
-		if _, err := Decode([]byte(text), Request{}); !errors.As(err, &fault) || fault.In("p") != want {
+		if _, err := Decode([]byte(text), Request{}); !errors.As(err, &fault) || !strings.HasPrefix(fault.In("p")+"\n", want+"\n") {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}

@@ -1,6 +1,7 @@
 package sampleprof
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -26,26 +27,25 @@ const expectedRecord = "Expected 'NUM[.NUM]: NUM[ mangled_name:NUM]*', found "
 
 func readText(p *Profile, text string) *Error {
 	r := textReader{profile: p}
-	unrecognized := cannotOpen("Unrecognized sample profile encoding format")
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		r.line++
-		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		line = strings.TrimRight(line, " \t\r\n")
 		depth := 0
 		for depth < len(line) && line[depth] == ' ' {
 			depth++
 		}
 		var complaint string
 		switch {
+		case line == "" || line[depth] == '#':
 		case depth > 0 && r.open == nil:
-			return unrecognized
-		case depth == len(line) || line[depth] == '#':
+			return unrecognized(line)
 		case depth > maxDepth:
 			return errTooDeep
 		case depth > 0:
 			complaint = r.readIndented(line[depth:], depth)
 		case r.readHeader(line):
 		case r.open == nil:
-			return unrecognized
+			return unrecognized(line)
 		default:
 			complaint = "Expected 'mangled_name:NUM:NUM', found "
 		}
@@ -54,13 +54,19 @@ func readText(p *Profile, text string) *Error {
 		}
 	}
 	if r.open == nil {
-		return unrecognized
+		return cannotOpen(unrecognizedFormat + "\nnote: there is no function in it; a text profile has lines that end in LF or CRLF")
 	}
 	if r.overflowed {
 		return cannotRead("Counter overflow")
 	}
 	p.ContextSensitive = len(p.Contexts) > 0
 	return nil
+}
+
+const unrecognizedFormat = "Unrecognized sample profile encoding format"
+
+func unrecognized(firstLine string) *Error {
+	return cannotOpen(fmt.Sprintf("%s\nnote: a text profile starts with name:total:head, and this starts with %.60q", unrecognizedFormat, firstLine))
 }
 
 func (r *textReader) add(count *uint64, n uint64) {
