@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime/debug"
@@ -44,7 +45,7 @@ func (g *Group) Run(ctx context.Context, p Program, call *tool.Call, launch Laun
 	if p.Func != nil {
 		return await(ctx, func() {}, func() (int, error) { return callTool(ctx, p, *call) })
 	}
-	cmd, err := start(p, call, launch.Setup)
+	cmd, stderr, err := start(p, call, launch.Setup)
 	if err != nil {
 		return 0, fmt.Errorf("could not start %s: %w", p.Path, err)
 	}
@@ -53,6 +54,11 @@ func (g *Group) Run(ctx context.Context, p Program, call *tool.Call, launch Laun
 		launch.Started(cmd.Process)
 	}
 	return await(ctx, func() { KillTree(cmd.Process) }, func() (int, error) {
+		// Wait holds a thread and its share of the scheduler, and a pipe does not.
+		// So wait first for standard error to close, which is when most programs end.
+		if stderr != nil {
+			_, _ = io.Copy(call.Stderr, stderr) // A writer that fails has ended the test.
+		}
 		err := cmd.Wait()
 		g.track(cmd.Process, hasFollowers(cmd.Process))
 		if cmd.ProcessState == nil {
@@ -130,21 +136,28 @@ func callTool(ctx context.Context, p Program, call tool.Call) (status int, err e
 	return p.Func(ctx, &call), nil
 }
 
-func start(p Program, call *tool.Call, setup []string) (*exec.Cmd, error) {
+// start starts a process. If stderr is not nil, the caller must copy it to call.Stderr.
+func start(p Program, call *tool.Call, setup []string) (cmd *exec.Cmd, stderr io.Reader, err error) {
 	path, args := p.Path, append([]string{call.Name}, call.Args...)
 	if len(setup) > 0 {
 		script := strings.Join(setup, " && ") + ` && exec "$@"`
 		path, args = "/bin/sh", append([]string{"sh", "-c", script, "sh", p.Path}, call.Args...)
 	}
 	for delay := time.Millisecond; ; delay *= 2 {
-		cmd := &exec.Cmd{
+		cmd = &exec.Cmd{
 			Path: path, Args: args, Dir: call.Dir, Env: append([]string{}, call.Env...),
 			Stdin: call.Stdin, Stdout: call.Stdout, Stderr: call.Stderr, SysProcAttr: ownProcessGroup(),
+		}
+		if _, isFile := call.Stderr.(*os.File); !isFile && call.Stderr != call.Stdout {
+			cmd.Stderr = nil
+			if stderr, err = cmd.StderrPipe(); err != nil {
+				return nil, nil, err
+			}
 		}
 		// A file that a test has just written is "busy" while a process that
 		// another test is starting still holds a copy of its descriptor.
 		if err := cmd.Start(); !errors.Is(err, syscall.ETXTBSY) || delay > time.Second {
-			return cmd, err
+			return cmd, stderr, err
 		}
 		time.Sleep(delay)
 	}
