@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -97,5 +98,17 @@ func TestGeneratedCasesAgreeWithLLVM(t *testing.T) {
 	c := newComparison(t)
 	for seed := *firstSeed; seed < *firstSeed+*caseCount; seed++ {
 		c.compare("seed "+strconv.FormatUint(seed, 10), generate(seed))
+	}
+}
+
+func TestMisspeltOptionsAgreeWithLLVM(t *testing.T) {
+	c, rng := newComparison(t), rand.New(rand.NewPCG(*firstSeed, 2))
+	words := strings.Fields("check prefix prefixs allow unused empty input dump strict full lines case verbose x q not color stat")
+	for range *caseCount / 10 {
+		option := "-"
+		for range 1 + rng.IntN(3) {
+			option += "-" + words[rng.IntN(len(words))]
+		}
+		c.compare("misspelt", testCase{checks: "CHECK: a\n", input: "a", flags: []string{option + []string{"", "=1"}[rng.IntN(2)]}})
 	}
 }

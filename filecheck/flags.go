@@ -39,6 +39,16 @@ var (
 		{Name: "annotation", Value: FilterAnnotation, Help: "Lines where an annotation starts"},
 		{Name: "error", Value: FilterError, Help: "Lines where an error starts (the default otherwise)"},
 	}
+	// suggestionOrder is how LLVM breaks ties in "Did you mean".
+	suggestionOrder = []string{
+		"input-file", "version", "check-prefixes", "dump-input-filter", "h", "help-list-hidden", "dump-input-context",
+		"comment-prefixes", "print-options", "debug-counter", "disable-symbolication",
+		"implicit-check-not", "match-full-lines", "dump-input", "info-output-file", "sort-timers", "rng-seed",
+		"track-memory", "allow-deprecated-dag-overlap", "enable-var-scope", "debug-counter-break-on-last", "stats",
+		"ignore-case", "print-debug-counter-queries", "print-debug-counter", "strict-whitespace", "v", "D", "help",
+		"vv", "help-hidden", "stats-json", "help-list", "color", "check-prefix", "print-all-options",
+		"allow-unused-prefixes", "crash-diagnostics-dir", "allow-empty",
+	}
 )
 
 // ParseCommand reads the options in FILECHECK_OPTS and call.Args, and no file but
@@ -46,7 +56,8 @@ var (
 // for help, it prints what the command would and returns nil and the exit status.
 func ParseCommand(call *tool.Call) (command *Command, status int) {
 	c := &Command{InputFile: stdinArg, Report: ReportOptions{Dump: DumpNever}}
-	flags := llvmflag.NewSet(24)
+	flags := llvmflag.NewSet(len(suggestionOrder))
+	flags.Preferred = suggestionOrder
 	flags.MaxPositionals = 1
 	flags.Usage = "[options] <check-file>"
 	flags.Version = "relit FileCheck, compatible with LLVM version 22"
@@ -57,6 +68,7 @@ func ParseCommand(call *tool.Call) (command *Command, status int) {
 	flags.Bool(&verbose, "v", "Report each match too")
 	flags.Bool(&veryVerbose, "vv", "Like -v, with the NOTs that hold and discarded DAG matches")
 	c.defineReportFlags(flags)
+	defineIgnoredFlags(flags)
 	if status, ok := flags.Parse(call, llvmflag.Split(call.Getenv("FILECHECK_OPTS"))...); !ok {
 		return nil, status
 	}
@@ -124,6 +136,22 @@ func (c *Command) defineReportFlags(flags *llvmflag.Set) {
 		r.Context = max(r.Context, int(min(lines, math.MaxInt32)))
 		return err
 	}, "dump-input-context", "How many lines to list around those (default: 5)").ValueName("N")
+}
+
+// defineIgnoredFlags accepts the options that every LLVM tool has for debugging LLVM itself.
+func defineIgnoredFlags(flags *llvmflag.Set) {
+	const help = "Has no effect"
+	var ignored struct {
+		flag bool
+		text string
+	}
+	for _, name := range [...]string{"debug-counter-break-on-last", "disable-symbolication", "print-all-options",
+		"print-debug-counter", "print-debug-counter-queries", "print-options", "sort-timers", "stats", "stats-json", "track-memory"} {
+		flags.Bool(&ignored.flag, name, help).Hidden()
+	}
+	for _, name := range [...]string{"crash-diagnostics-dir", "debug-counter", "info-output-file", "rng-seed"} {
+		flags.String(&ignored.text, name, help).Hidden()
+	}
 }
 
 // showsColor reports whether out is a terminal of a type that LLVM trusts with colours.

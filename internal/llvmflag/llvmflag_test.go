@@ -121,7 +121,7 @@ func TestResponseFiles(t *testing.T) {
 
 func TestSplit(t *testing.T) {
 	got := Split(` a\ b "c 'd'" e'f\'g'  '' "open`)
-	if want := []string{"a b", "c 'd'", "ef'g", "", "open"}; !slices.Equal(got, want) {
+	if want := []string{"a b", "c 'd'", "ef'g", "open"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -2,6 +2,7 @@ package llvmflag
 
 import (
 	"io"
+	"math"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -186,11 +187,15 @@ func (p *parser) store(o *option, text string) bool {
 }
 
 // nearest returns the option spelt most like text, with text's value if it has
-// one. The one defined first wins a tie.
+// one.
 func (p *parser) nearest(text string) string {
 	name, value, _ := strings.Cut(text, "=")
-	best, bestDistance := "", len(text)+len(p.options[0].name)+1
-	for _, o := range p.options {
+	best, bestDistance := "", math.MaxInt32/2
+	var candidates []option
+	for _, name := range p.Preferred {
+		candidates = append(candidates, *p.lookup(name))
+	}
+	for _, o := range append(candidates, p.options...) {
 		typed, suffix := name, ""
 		if o.rule == valueDisallowed {
 			typed = text

@@ -25,6 +25,9 @@ type Set struct {
 	// ListEnumValues adds a line naming the valid values to the error for a
 	// bad one. LLVM has no such line.
 	ListEnumValues bool
+	// Preferred names the options to suggest first when several are equally near a
+	// misspelt one. The others follow in the order of their definition.
+	Preferred []string
 
 	options     []option
 	positionals []string

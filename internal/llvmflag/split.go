@@ -13,13 +13,13 @@ import (
 
 // Split breaks text into arguments as LLVM does for environment variables and
 // response files. Blanks separate arguments, either kind of quote groups them,
-// and a backslash escapes the next character, even inside quotes.
+// and a backslash escapes the next character, even inside quotes. An empty
+// argument is dropped.
 func Split(text string) []string {
 	var (
-		args    []string
-		arg     []byte
-		started bool
-		quote   byte
+		args  []string
+		arg   []byte
+		quote byte
 	)
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
@@ -31,17 +31,15 @@ func Split(text string) []string {
 		case quote == 0 && (c == '"' || c == '\''):
 			quote = c
 		case quote == 0 && (c == ' ' || c == '\t' || c == '\r' || c == '\n'):
-			if started {
+			if len(arg) > 0 {
 				args = append(args, string(arg))
 			}
-			arg, started = arg[:0], false
-			continue
+			arg = arg[:0]
 		default:
 			arg = append(arg, c)
 		}
-		started = true
 	}
-	if started {
+	if len(arg) > 0 {
 		args = append(args, string(arg))
 	}
 	return args
