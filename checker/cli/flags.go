@@ -56,7 +56,7 @@ type flags struct {
 // defineSuiteFlags defines the flags that affect which tests there are and what they run.
 func (f *flags) defineSuiteFlags(set *pflag.FlagSet) {
 	set.SortFlags = false
-	set.StringArrayVar(&f.toolChoices, "tool", nil, "run the built-in tool or another program in place of NAME (`NAME=builtin|PATH`)")
+	set.StringArrayVar(&f.toolChoices, "tool", nil, "choose what a name runs: `NAME=PROGRAM` or NAME=builtin")
 	set.StringArrayVarP(&f.params, "param", "D", nil, "pass `NAME=VALUE` to a lit configuration")
 	set.StringArrayVar(&f.searchPaths, "path", nil, "put `DIR` first on the tests' PATH")
 	set.StringArrayVar(&f.options.Features, "feature", nil, "make the feature `NAME` available")
@@ -91,8 +91,8 @@ func (f *flags) defineExecutionFlags(set *pflag.FlagSet) {
 	set.Func("max-time", "skip what is left after `SECONDS`", parseSeconds(&f.maxTime))
 	set.Func("max-failures", "skip what is left after `N` failures", positive(&f.maxFailures))
 	set.Func("max-retries-per-test", "try a failing test up to `N` more times", positive(&f.options.Retries))
-	set.Func("xfail", "expect these tests to fail (`A;B`)", semicolonList(&f.options.XFail))
-	set.Func("xfail-not", "ignore XFAIL in these tests (`A;B`)", semicolonList(&f.options.XFailNot))
+	set.Func("xfail", "expect the tests `A;B` to fail", semicolonList(&f.options.XFail))
+	set.Func("xfail-not", "ignore XFAIL in the tests `A;B`", semicolonList(&f.options.XFailNot))
 	set.BoolVar(&f.options.ExcludeXFail, "exclude-xfail", false, "do not run tests that are expected to fail")
 	set.BoolVar(&f.options.NoExecute, "no-execute", false, "run nothing, and count each test as passed")
 	set.BoolVar(&f.options.PerTestCoverage, "per-test-coverage", false, "give each RUN line its own LLVM_PROFILE_FILE")
@@ -106,7 +106,7 @@ func (f *flags) defineSelectionFlags(set *pflag.FlagSet) {
 	set.Func("filter", "run only tests whose name matches `REGEX`", pattern(&f.keep))
 	set.Func("filter-out", "leave out tests whose name matches `REGEX`", pattern(&f.drop))
 	set.BoolVar(&f.onlyFailed, "filter-failed", false, "run only tests that failed last time")
-	set.Func("order", "`smart` (failed and slow tests first; the default), lexical or random",
+	set.Func("order", "run in this `ORDER`: smart (failed and slow tests first; the default), lexical or random",
 		oneOf(func(i int) { f.order = []schedule.Order{schedule.Smart, schedule.Lexical, schedule.Random}[i] }, "smart", "lexical", "random"))
 	action(set, "shuffle", "", "", func() { f.order = schedule.Random })
 	action(set, "incremental", "i", "", func() { f.order = schedule.Smart })
@@ -135,10 +135,10 @@ func (f *flags) defineOutputFlags(set *pflag.FlagSet) {
 	action(set, "succinct", "s", "print no line for a test that passes", func() { setResults(report.Failed) })
 	action(set, "verbose", "v", "show every command of a failing test, with its output", func() { setLogs(report.Failed) })
 	action(set, "show-all", "a", "show every command of every test", func() { setLogs(report.All) })
-	set.Func("test-output", "whose commands to show: `off|failed|all`", oneOf(func(i int) { setLogs(report.Level(i)) }, "off", "failed", "all"))
-	set.Func("print-result-after", "who gets a result line: `off|failed|all`", oneOf(func(i int) { setResults(report.Level(i)) }, "off", "failed", "all"))
+	set.Func("test-output", "show the commands of these `TESTS`: off, failed or all", oneOf(func(i int) { setLogs(report.Level(i)) }, "off", "failed", "all"))
+	set.Func("print-result-after", "print a result line for these `TESTS`: off, failed or all", oneOf(func(i int) { setResults(report.Level(i)) }, "off", "failed", "all"))
 	levels := []string{"error", "warning", "note"}
-	set.Func("diagnostic-level", "what to say beside the results: `error|warning|note`",
+	set.Func("diagnostic-level", "print messages down to `LEVEL`: error, warning or note",
 		oneOf(func(i int) { f.options.Lit.DiagnosticLevel = levels[i] }, levels...))
 	action(set, "progress-bar", "", "", func() { f.progressBar = new(true) })
 	action(set, "no-progress-bar", "", "print a line for each test, even on a terminal", func() { f.progressBar = new(false) })

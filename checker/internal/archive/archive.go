@@ -56,9 +56,6 @@ func split(file []byte, marker func(line []byte) (name []byte, ok bool)) (head [
 	}
 	for i, p := range parts {
 		parts[i].Data = file[p.Start:p.End:p.End]
-		if p.End > p.Start && file[p.End-1] != '\n' {
-			parts[i].Data = append(parts[i].Data, p.lineEnd()...)
-		}
 	}
 	return head, parts
 }
@@ -86,6 +83,9 @@ func Txtar(file []byte) (script []byte, members []Part, err error) {
 			return nil, nil, &Error{m.Line, fmt.Sprintf("member %q is already defined on line %d", m.Name, first)}
 		}
 		lines[name] = m.Line
+		if len(m.Data) > 0 && !bytes.HasSuffix(m.Data, []byte("\n")) {
+			m.Data = append(m.Data, '\n')
+		}
 		if m.CRLF {
 			m.Data = bytes.ReplaceAll(m.Data, []byte("\r\n"), []byte("\n"))
 		}

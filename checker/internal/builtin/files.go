@@ -3,11 +3,13 @@ package builtin
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/relit-project/relit/checker/internal/archive"
+	"github.com/relit-project/relit/internal/oserror"
 	"github.com/relit-project/relit/tool"
 )
 
@@ -106,11 +108,11 @@ func SplitFile(ctx context.Context, call *tool.Call) int {
 	input, output := operands[0], call.Path(operands[1])
 	data, err := readInput(ctx, call, input)
 	if err != nil {
-		return fail(call, "error: %v", err)
+		return fail(call, "error: %s: %s", input, oserror.Message(err))
 	}
 	sections, faults := archive.SplitFile(data, leadingLines)
 	for _, fault := range faults {
-		fail(call, "error: %s:%d: %s", input, fault.Line, fault.Message)
+		fmt.Fprintf(call.Stderr, "%s:%d: error: %s\n", input, fault.Line, fault.Message)
 	}
 	switch {
 	case len(faults) > 0:

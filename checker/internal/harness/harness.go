@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -80,6 +81,13 @@ func Open(ctx context.Context, options Options, paths []string) (_ *Harness, err
 		h.WorkDir, _ = filepath.EvalSymlinks(absolute)
 	}
 	found := options.Options
+	if runtime.GOOS == "windows" { // It ignores the case of names, and spells one "Path".
+		found.Env = nil
+		for _, entry := range options.Env {
+			name, value, _ := strings.Cut(entry, "=")
+			found.Env = append(found.Env, strings.ToUpper(name)+"="+value)
+		}
+	}
 	found.TempDir = filepath.Join(h.WorkDir, "tmp")
 	found.Tools.Default, found.Tools.OnRequest = Tools(), builtin.Utilities()
 	maps.Copy(found.Tools.Default, options.Tools.Default)

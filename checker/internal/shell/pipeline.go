@@ -193,9 +193,6 @@ func (s *stage) redirect(r Redirect, dir string) error {
 	}
 	writer := map[string]io.Writer{"/dev/stdout": s.streams.Stdout, "/dev/stderr": s.streams.Stderr}[names[0]]
 	if writer == nil || r.Operator == "<" {
-		if names[0] == "/dev/null" {
-			names[0] = os.DevNull
-		}
 		file, err := os.OpenFile((&tool.Call{Dir: dir}).Path(names[0]), mode, 0o666)
 		if err != nil {
 			return MalformedError{err}

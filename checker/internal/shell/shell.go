@@ -165,6 +165,10 @@ func (sh *Shell) execute(ctx context.Context, inv *invocation, site compare.Site
 		return 0, fmt.Errorf("wrong arguments for '%s'", inv.program.Name)
 	}
 	result := inv.negate(status)
+	// LLVM's not program, which bash would run, takes these to mean that the command could not start.
+	if sh.Dialect == Bash && (status == 126 || status == 127) && slices.Equal(inv.negations, []negation{expectFailure}) {
+		result = 1
+	}
 	if result != 0 {
 		sh.noteFailure(inv, status)
 	}
