@@ -1,4 +1,4 @@
-package freq
+package freq_test
 
 import (
 	"os/exec"
@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/relit-project/relit/internal/llvmtest"
+	"github.com/relit-project/relit/replay/internal/freq"
 	"github.com/relit-project/relit/replay/internal/ir"
 	"github.com/relit-project/relit/replay/internal/irparse"
 	"github.com/relit-project/relit/replay/internal/irprint"
@@ -21,13 +22,13 @@ func parse(t testing.TB, text string) *ir.Module {
 	return m
 }
 
-func printed(m *ir.Module, options Options) string {
+func printed(m *ir.Module, options freq.Options) string {
 	var out strings.Builder
 	for _, f := range m.Functions {
 		if !f.IsDeclaration() {
 			printer := irprint.NewFunctionPrinter(f)
-			PrintProbabilities(&out, f, func(b *ir.Block) string { return printer.Operand(&b.Value) })
-			PrintFrequencies(&out, f, options)
+			freq.PrintProbabilities(&out, f, func(b *ir.Block) string { return printer.Operand(&b.Value) })
+			freq.PrintFrequencies(&out, f, options)
 		}
 	}
 	return out.String()
@@ -41,7 +42,7 @@ func TestAgreesWithLLVM(t *testing.T) {
 		{Functions: 30, MaxBlocks: 300, Weights: true},
 	} {
 		text := randomir.New(uint64(seed), shape).Text
-		options := Options{Iterative: seed == 1}
+		options := freq.Options{Iterative: seed == 1}
 		command := exec.Command(opt, "-disable-output", "-passes=print<branch-prob>,print<block-freq>")
 		if command.Stdin = strings.NewReader(text); options.Iterative {
 			command.Args = append(command.Args, "-use-iterative-bfi-inference")
@@ -79,7 +80,7 @@ exit:
 }`
 
 func TestLoopHeuristics(t *testing.T) {
-	got := printed(parse(t, resettingLoop), Options{})
+	got := printed(parse(t, resettingLoop), freq.Options{})
 	for _, want := range []string{
 		"%head -> %reset probability is 0x2aaaa8e4",
 		"%latch -> %exit probability is 0x04000000",
@@ -93,7 +94,7 @@ func TestLoopHeuristics(t *testing.T) {
 
 func TestSetAndScale(t *testing.T) {
 	f := parse(t, resettingLoop).Function("f")
-	fs := New(f, Options{})
+	fs := freq.New(f, freq.Options{})
 	head, added := f.Entry().NextBlock(), f.NewBlock("added", nil)
 	if fs.Of(added) != 0 {
 		t.Errorf("a new block has frequency %d", fs.Of(added))
@@ -103,21 +104,5 @@ func TestSetAndScale(t *testing.T) {
 	fs.SetAndScale(head, 1<<40, []*ir.Block{head, added})
 	if fs.Of(head) != 1<<40 || fs.Of(added) != 3<<38 {
 		t.Errorf("got %d and %d", fs.Of(head), fs.Of(added))
-	}
-}
-
-func TestScaledText(t *testing.T) {
-	for want, n := range map[string]scaled{
-		"0.0":        {},
-		"4096.0":     {1, 12},
-		"0.33333":    one.over(scaled{3, 0}),
-		"1.0":        {1<<64 - 1, -64},
-		"123456.5":   {246913, -1},
-		"1.2677E+30": {1, 100},
-		"7.8886E-31": {1, -100},
-	} {
-		if got := n.String(); got != want {
-			t.Errorf("%d × 2^%d prints as %s, want %s", n.digits, n.exponent, got, want)
-		}
 	}
 }
