@@ -17,7 +17,7 @@ import (
 // is absent the test is skipped, or fails when RELIT_REQUIRE_LLVM=1.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
-	path, err := find(name)
+	path, err := Find(name)
 	if err != nil {
 		if os.Getenv("RELIT_REQUIRE_LLVM") == "1" {
 			t.Fatalf("RELIT_REQUIRE_LLVM is set, but LLVM 22's %s is missing: %v", name, err)
@@ -27,7 +27,8 @@ func Tool(t testing.TB, name string) string {
 	return path
 }
 
-func find(name string) (string, error) {
+// Find is like [Tool], for a caller that is not a test.
+func Find(name string) (string, error) {
 	dir := os.Getenv("LLVM_BIN")
 	if dir == "" {
 		var err error
