@@ -93,8 +93,18 @@ func (v *Value) IsLocal() bool { return v.class <= classParam }
 // MentionsGlobal reports whether v is a global, or a constant made from one.
 func (v *Value) MentionsGlobal() bool { return v.class == classGlobal || v.class == classSymbolic }
 
-// Erased reports whether v has been deleted.
-func (v *Value) Erased() bool { return v.erased }
+// Erased reports whether v has been deleted, or is a constant made from a global
+// that has. Only metadata can still hold such a constant.
+func (v *Value) Erased() bool { return v.erased || v.class == classSymbolic && v.hasErasedOperand() }
+
+func (v *Value) hasErasedOperand() bool {
+	for _, operand := range v.Operands() {
+		if operand != nil && operand.Erased() {
+			return true
+		}
+	}
+	return false
+}
 
 // Is reports whether v is an instruction, not a constant expression, with the given op.
 func (v *Value) Is(op Op) bool { return v.Op == op && v.class == classInstr }

@@ -68,7 +68,7 @@ func Guarded(call *ir.Value, callee *ir.Function, count, total uint64) *ir.Value
 	}
 	head.Last().Erase()
 	branch := head.Append(ir.NewCondBr(test, hit, miss))
-	branch.Loc = call.Loc
+	branch.Loc = call.Loc.WithoutAtom()
 	divisor := uint64(1)
 	if most := max(count, total-count); most >= math.MaxUint32 {
 		divisor += most / math.MaxUint32
