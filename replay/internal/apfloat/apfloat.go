@@ -63,6 +63,19 @@ func (f *Format) encode(negative bool, exponent int, fraction apint.Int) Float {
 	return Float{f, bits.WithSign(negative)}
 }
 
+// Decode returns the number with a bit pattern. The x87 patterns whose leading
+// bit contradicts their exponent are replaced by the usual ones.
+func (f *Format) Decode(pattern apint.Int) Float {
+	a := Float{f, pattern}
+	switch {
+	case a.IsNaN():
+		a.Bits = pattern.Or(f.Inf(false).Bits.AndNot(apint.LowBits(f.Bits, f.stored())))
+	case f.explicitLead && a.exponentField() == 0 && pattern.Bit(f.Precision-1):
+		return f.encode(a.IsNegative(), 1, pattern)
+	}
+	return a
+}
+
 // Zero returns 0 or -0.
 func (f *Format) Zero(negative bool) Float { return f.encode(negative, 0, apint.Zero(f.Bits)) }
 

@@ -16,6 +16,8 @@ const precision = 1400
 // guardBits is how far below a sum the terms of a series may stop.
 const guardBits = 256
 
+const smallestNormal = 0x1p-1022
+
 func number(x float64) *big.Float { return new(big.Float).SetPrec(precision).SetFloat64(x) }
 
 func add(a, b *big.Float) *big.Float { return new(big.Float).Add(a, b) }
@@ -116,7 +118,7 @@ func isOrdinary(x float64) bool { return x != 0 && !math.IsInf(x, 0) && !math.Is
 func rounded(x *big.Float) (result float64, ok bool) {
 	// Dropping the guard bits restores a result that should be exact.
 	result, accuracy := new(big.Float).SetPrec(guardBits / 2).Set(x).Float64()
-	return result, isOrdinary(result) && (accuracy == big.Exact || math.Abs(result) >= 0x1p-1022)
+	return result, isOrdinary(result) && (accuracy == big.Exact || math.Abs(result) >= smallestNormal)
 }
 
 // Eval applies the C function with a name to a finite number. ok is false where
@@ -134,7 +136,8 @@ func Eval(name string, x float64) (result float64, ok bool) {
 	if result = f.estimate(x); !isOrdinary(result) {
 		return result, result == 0 && name != "exp"
 	}
-	return rounded(f.precise(x))
+	result, ok = rounded(f.precise(x))
+	return result, ok && math.Abs(result) >= smallestNormal
 }
 
 // Pow is like [Eval] for x to the power of y, which may be any numbers.

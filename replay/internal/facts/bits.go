@@ -151,7 +151,7 @@ func (q Query) binaryBits(op ir.Op, v *ir.Value, wanted lanes) knownbits.Bits {
 		}
 		return k
 	case ir.OpMul:
-		return in.productBits(v, a, b)
+		return in.productBits(v, a, b, wanted)
 	case ir.OpUDiv, ir.OpSDiv:
 		return a.Div(b, op == ir.OpSDiv, v.Has(ir.Exact))
 	case ir.OpURem, ir.OpSRem:
@@ -167,12 +167,12 @@ func (q Query) binaryBits(op ir.Op, v *ir.Value, wanted lanes) knownbits.Bits {
 	return q.logicBits(v, a, b, wanted)
 }
 
-func (q Query) productBits(v *ir.Value, a, b knownbits.Bits) knownbits.Bits {
+func (q Query) productBits(v *ir.Value, a, b knownbits.Bits, wanted lanes) knownbits.Bits {
 	x, y := v.Operand(0), v.Operand(1)
 	square := x == y && q.neverIs(x, undef)
 	k := a.Mul(b, square)
 	if square {
-		if used := 2 * (k.Width() - q.SignBits(x) + 1); used < k.Width() {
+		if used := 2 * (k.Width() - q.signBits(x, wanted) + 1); used < k.Width() {
 			k = k.WithHighZeros(k.Width() - used + 1)
 		}
 	}
@@ -385,7 +385,13 @@ func (q Query) intrinsicBits(name string, v *ir.Value, wanted lanes) knownbits.B
 		return arg(0).Lesser(arg(1), name == "smin").Plus(clampBits(v, width))
 	case "ptrmask":
 		return arg(0).And(arg(1).AnyExt(width))
-	case "vector.reverse", "vector.reduce.and", "vector.reduce.or", "vector.reduce.umax", "vector.reduce.umin",
+	case "vector.reverse":
+		return q.bits(v.Operand(0), wanted.reversed(v.Type))
+	case "vector.reduce.add":
+		if t := v.Operand(0).Type; !t.Scalable {
+			return q.Bits(v.Operand(0)).Total(int(t.Len))
+		}
+	case "vector.reduce.and", "vector.reduce.or", "vector.reduce.umax", "vector.reduce.umin",
 		"vector.reduce.smax", "vector.reduce.smin":
 		return q.Bits(v.Operand(0))
 	case "vector.reduce.xor":

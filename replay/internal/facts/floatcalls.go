@@ -26,14 +26,19 @@ func (o floatOp) intrinsic(name string) Floats {
 		}
 		return anyFloat.withSign(No)
 	case "copysign":
-		return o.operand(0).eitherSign().withSign(o.operand(1).without(0).Negative)
+		sign := o.operand(1)
+		k := o.operand(0).eitherSign().withSign(sign.without(0).Negative)
+		if sign.May == 0 {
+			k.May &= fp.NaNs
+		}
+		return k
 	case "fma", "fmuladd":
 		if o.wants(fp.Negatives) && v.Operand(0) == v.Operand(1) {
 			return anyFloat.without(fp.NegZero).withoutIf(o.operand(2).Never(fp.BelowZero), fp.Negatives)
 		}
 	case "sqrt":
 		from := o.operandFor(0, o.interest|o.ifWanted(fp.NaNs, fp.BelowZero))
-		k := anyFloat.without(fp.BelowZero).inherit(from, fp.PosInf, fp.SignalingNaN).withoutIf(from.Never(fp.NaNs|fp.BelowZero), fp.NaNs)
+		k := anyFloat.without(fp.BelowZero|fp.Subnormals).inherit(from, fp.PosInf, fp.SignalingNaN).withoutIf(from.Never(fp.NaNs|fp.BelowZero), fp.NaNs)
 		return k.withoutIf(v.Has(ir.NoSignedZeros) || from.asInput(o.denormals().Input).Never(fp.NegZero), fp.NegZero)
 	case "sin", "cos":
 		return anyFloat.without(fp.Infs).withoutIf(o.operand(0).Never(fp.NaNs|fp.Infs), fp.NaNs)
@@ -48,7 +53,7 @@ func (o floatOp) intrinsic(name string) Floats {
 		}
 		return k
 	case "vector.reverse":
-		return o.in.Class(v.Operand(0), v.Flags, o.interest)
+		return o.in.class(v.Operand(0), o.interest, o.lanes.reversed(v.Type))
 	case "trunc", "floor", "ceil", "rint", "nearbyint", "round", "roundeven":
 		from := o.operandFor(0, o.interest|o.ifWanted(fp.Positives&^fp.PosInf, fp.Positives&^fp.PosInf)|
 			o.ifWanted(fp.Negatives&^fp.NegInf, fp.Negatives&^fp.NegInf))
@@ -117,6 +122,9 @@ func (o floatOp) canonical() Floats {
 	k := Floats{May: from.May | fp.Zeros | fp.QuietNaN}.without(fp.SignalingNaN).inherit(from, fp.NaNs)
 	if mode == (Denormals{}) {
 		return k.inherit(from, fp.PosZero, fp.NegZero)
+	}
+	if mode == (Denormals{FlushKeepingSign, FlushKeepingSign}) {
+		k = k.inherit(from.asInput(mode.Input), fp.PosZero, fp.NegZero)
 	}
 	flushes := func(f Flush) bool { return f == FlushKeepingSign || f == FlushToPositive }
 	return k.withoutIf(flushes(mode.Input) || flushes(mode.Output), fp.Subnormals).

@@ -38,14 +38,10 @@ func constantClass(v *ir.Value, wanted lanes) Floats {
 	if v.Op != ir.OpConstAggregate {
 		return anyFloat
 	}
-	k := Floats{0, No}
+	var k Floats
 	for i, elem := range v.Operands() {
-		switch {
-		case !wanted.has(i) || elem.Op == ir.OpPoison:
-		case k.May == 0:
-			k = constantClass(elem, allLanes)
-		default:
-			k = k.or(constantClass(elem, allLanes))
+		if wanted.has(i) && elem.Op != ir.OpPoison {
+			k = merged(k, constantClass(elem, allLanes))
 		}
 	}
 	return k
@@ -152,9 +148,6 @@ func (o floatOp) result() Floats {
 func (o floatOp) arm(i int) Floats {
 	k := o.operand(i)
 	learnt := o.in.floatsGiven(anyFloat, o.v.Operand(i), o.v.Operand(0), i == 1)
-	if learnt == anyFloat || !o.in.neverIs(o.v.Operand(i), undef) {
-		return k
-	}
 	return k.without(^learnt.May).withSign(learnt.Negative)
 }
 
@@ -170,12 +163,20 @@ func (o floatOp) moved() Floats {
 	if o.v.Op == ir.OpShuffleVector && match.Splatted(o.v) != nil {
 		return o.in.class(match.Splatted(o.v), o.interest, allLanes)
 	}
-	var k Floats
-	if !allSources(o.v, o.lanes, func(from *ir.Value, picked lanes) bool {
-		k = k.or(o.in.class(from, o.interest, picked))
-		return true
-	}) {
+	sources, ok := laneSources(o.v, o.lanes)
+	if !ok {
 		return anyFloat
+	}
+	if o.v.Op == ir.OpInsertElement {
+		sources[0], sources[1] = sources[1], sources[0]
+	}
+	// LLVM keeps track of the sign only if the first source is in use.
+	var k Floats
+	if first := sources[0]; first.value != nil {
+		k = o.in.class(first.value, o.interest, first.lanes)
+	}
+	if second := sources[1]; second.value != nil {
+		k = k.or(o.in.class(second.value, o.interest, second.lanes))
 	}
 	return k
 }
@@ -247,6 +248,10 @@ func (o floatOp) sum() Floats {
 	k := anyFloat.withoutIf(a.Never(fp.NaNs) && b.Never(fp.NaNs) && (a.Never(fp.Infs) || b.Never(fp.Infs)), fp.NaNs)
 	k = k.withoutIf(add && a.Never(fp.BelowZero) && b.Never(fp.BelowZero), fp.BelowZero)
 	k = k.withoutIf(add && a.Never(fp.AboveZero) && b.Never(fp.AboveZero), fp.AboveZero)
+	if add && o.v.Operand(0) == o.v.Operand(1) && o.in.neverIs(o.v.Operand(0), undef) {
+		// Doubling keeps the sign, and cannot cancel.
+		k = k.withoutIf(a.asInput(mode.Input).Never(fp.PosZero) && mode.Output == KeepDenormal, fp.PosZero)
+	}
 	// Only -0 + -0 and -0 - 0 give -0.
 	zero := fp.PosZero
 	if add {
@@ -255,15 +260,23 @@ func (o floatOp) sum() Floats {
 	return k.withoutIf((a.asInput(mode.Input).Never(fp.NegZero) || b.asInput(mode.Input).Never(zero)) && !mode.Output.mayKeepSign(), fp.NegZero)
 }
 
+// signedAsProduct rules out the sign that a product or quotient of a and b cannot have.
+func (k Floats) signedAsProduct(a, b Floats) Floats {
+	mayAgree := !a.Never(fp.Negatives) && !b.Never(fp.Negatives) || !a.Never(fp.Positives) && !b.Never(fp.Positives)
+	mayDiffer := !a.Never(fp.Negatives) && !b.Never(fp.Positives) || !a.Never(fp.Positives) && !b.Never(fp.Negatives)
+	return k.withoutIf(!mayDiffer, fp.Negatives).withoutIf(!mayAgree, fp.Positives)
+}
+
 func (o floatOp) product() Floats {
 	a, b, flush := o.operandFor(0, fp.AnyClass), o.operandFor(1, fp.AnyClass), o.denormals().Input
-	k := anyFloat.withoutIf(o.v.Operand(0) == o.v.Operand(1), fp.Negatives)
-	k = k.withoutIf(a.Never(fp.Negatives) && b.Never(fp.Negatives) || a.Never(fp.Positives) && b.Never(fp.Positives), fp.Negatives)
-	k = k.withoutIf(a.Never(fp.Negatives) && b.Never(fp.Positives) || a.Never(fp.Positives) && b.Never(fp.Negatives), fp.Positives)
+	k := anyFloat.withoutIf(o.v.Operand(0) == o.v.Operand(1), fp.Negatives).signedAsProduct(a, b)
 	k = k.withoutIf(a.Never(^(fp.Infs|fp.NaNs)) || b.Never(^(fp.Infs|fp.NaNs)), fp.Normals|fp.Subnormals|fp.Zeros)
 	k = k.withoutIf(a.Never(^(fp.Zeros|fp.NaNs)) || b.Never(^(fp.Zeros|fp.NaNs)), fp.Normals|fp.Subnormals|fp.Infs)
 	if c, ok := match.Float(o.v.Operand(1)); ok && c.IsNormal() && c.Exponent() >= c.Format.Precision-1 {
 		k = k.without(fp.Subnormals)
+	}
+	if a.Never(fp.NaNs) && b.Never(fp.NaNs) && a.Negative != Maybe && b.Negative != Maybe {
+		k = k.withSign(answer(a.Negative != b.Negative))
 	}
 	avoidsZeroTimesInf := (a.Never(fp.Infs) || b.asInput(flush).Never(fp.Zeros)) && (b.Never(fp.Infs) || a.asInput(flush).Never(fp.Zeros))
 	return k.withoutIf(a.Never(fp.NaNs) && b.Never(fp.NaNs) && avoidsZeroTimesInf, fp.NaNs)
@@ -272,24 +285,25 @@ func (o floatOp) product() Floats {
 func (o floatOp) quotient() Floats {
 	divide := o.v.Op == ir.OpFDiv
 	if o.v.Operand(0) == o.v.Operand(1) && o.in.neverIs(o.v.Operand(0), undef) {
+		k := Floats{May: fp.NaNs | fp.Zeros}
 		if divide {
-			return Floats{May: fp.NaNs | fp.PosNormal}
+			k.May = fp.NaNs | fp.PosNormal
 		}
-		return Floats{May: fp.NaNs | fp.Zeros}
+		if !o.wants(fp.NaNs) {
+			return k
+		}
+		x := o.operandFor(0, fp.NaNs|fp.Infs|fp.Zeros|fp.Subnormals).asInput(o.denormals().Input)
+		return k.withoutIf(x.Never(fp.NaNs|fp.Infs|fp.Zeros), fp.NaNs).inherit(x, fp.SignalingNaN)
 	}
-	wantsPositive := !divide && o.wants(fp.Positives)
-	if !o.wants(fp.NaNs|fp.Negatives) && !wantsPositive {
-		return anyFloat
-	}
-	const useful = fp.NaNs | fp.Infs | fp.Zeros | fp.Negatives
-	a, b, flush := anyFloat, o.operandFor(1, useful), o.denormals().Input
-	if b.Never(fp.NaNs) || b.Never(fp.Negatives) || wantsPositive {
-		a = o.operandFor(0, useful&o.interest)
+	a, b, flush := anyFloat, o.operandFor(1, fp.NaNs|fp.Infs|fp.Zeros|fp.Negatives), o.denormals().Input
+	if b.Never(fp.NaNs) || b.Never(fp.Negatives) || b.Never(fp.Positives) || o.wants(fp.Positives) {
+		a = o.operandFor(0, fp.AnyClass)
 	}
 	numbers, divisorNonZero := a.Never(fp.NaNs) && b.Never(fp.NaNs), b.asInput(flush).Never(fp.Zeros)
 	if divide {
 		defined := numbers && (a.Never(fp.Infs) || b.Never(fp.Infs)) && (a.asInput(flush).Never(fp.Zeros) || divisorNonZero)
-		return anyFloat.withoutIf(defined, fp.NaNs).withoutIf(a.Never(fp.Negatives) && b.Never(fp.Negatives), fp.Negatives)
+		return anyFloat.withoutIf(defined, fp.NaNs).signedAsProduct(a, b).
+			withoutIf(a.Never(^fp.Zeros), fp.Normals|fp.Subnormals|fp.Infs).withoutIf(b.Never(^fp.Zeros), fp.Normals|fp.Subnormals|fp.Zeros)
 	}
 	return anyFloat.withoutIf(numbers && a.Never(fp.Infs) && divisorNonZero, fp.NaNs).
 		inherit(a, fp.BelowZero, fp.AboveZero, fp.Negatives, fp.Positives)

@@ -86,7 +86,10 @@ func (k Floats) asInput(flush Flush) Floats {
 // bits returns what the classes say about the encoding.
 func (k Floats) bits(format *fp.Format) knownbits.Bits {
 	result := knownbits.Unknown(format.Bits)
-	if k.Never(fp.Normals|fp.Subnormals|fp.NaNs) && k.May != 0 {
+	if k.May == 0 {
+		return result
+	}
+	if k.Never(fp.Normals | fp.Subnormals | fp.NaNs) {
 		result = knownbits.Impossible(format.Bits)
 		if !k.Never(fp.Infs) {
 			result = result.Common(knownbits.Constant(format.Inf(false).Bits))

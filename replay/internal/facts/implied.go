@@ -300,32 +300,25 @@ func floatImplies(known, c match.Cmp) Answer {
 	if known.B != c.B {
 		knownBound, ok := match.Float(known.B)
 		bound, isConst := match.Float(c.B)
-		if !ok || !isConst {
+		if !ok || !isConst || !isInterval(known.Pred) && !knownBound.IsNaN() {
 			return Maybe
 		}
-		if possible, ok = outcomesAgainst(known.Pred, knownBound, bound); !ok || !isInterval(c.Pred, bound) {
-			return Maybe
-		}
+		possible = outcomesAgainst(known.Pred, knownBound, bound)
 	}
 	switch {
-	case possible&^c.Pred == 0:
+	case possible&^c.Pred == 0 && (known.B == c.B || isInterval(c.Pred)):
 		return Yes
-	case possible&c.Pred == 0:
+	case possible&c.Pred == 0 && (known.B == c.B || isInterval(c.Pred.Inverse())):
 		return No
 	}
 	return Maybe
 }
 
-// isInterval reports whether the numbers x for which "x pred bound" holds leave no gap.
-func isInterval(pred ir.Pred, bound apfloat.Float) bool {
-	return pred&ir.FORD != ir.FONE || !bound.IsFinite()
-}
+// isInterval reports whether the numbers that pass a comparison with a constant leave no gap.
+func isInterval(pred ir.Pred) bool { return pred&ir.FORD != ir.FONE }
 
 // outcomesAgainst returns how a number x can compare with bound, given "x pred from".
-func outcomesAgainst(pred ir.Pred, from, bound apfloat.Float) (possible ir.Pred, ok bool) {
-	if !isInterval(pred, from) {
-		return 0, false
-	}
+func outcomesAgainst(pred ir.Pred, from, bound apfloat.Float) (possible ir.Pred) {
 	// Each region that the two bounds cut out has one of these as a member, or is as good as empty.
 	f := from.Format
 	for _, x := range [...]apfloat.Float{from, bound, f.Inf(true), f.Inf(false), f.NaN(), midpoint(from, bound)} {
@@ -333,7 +326,7 @@ func outcomesAgainst(pred ir.Pred, from, bound apfloat.Float) (possible ir.Pred,
 			possible |= ir.Pred(x.Compare(bound))
 		}
 	}
-	return possible, true
+	return possible
 }
 
 func midpoint(a, b apfloat.Float) apfloat.Float {

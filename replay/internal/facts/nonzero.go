@@ -280,7 +280,9 @@ func (q Query) intrinsicNonZero(name string, v *ir.Value, wanted lanes) Answer {
 		return answer(q.arithmeticNonZero(ir.OpSub, v.Operand(0), v.Operand(1), 0, wanted))
 	case "sadd.sat":
 		return answer(q.arithmeticNonZero(ir.OpAdd, v.Operand(0), v.Operand(1), ir.NSW, wanted))
-	case "vector.reverse", "vector.reduce.or", "vector.reduce.umax", "vector.reduce.umin", "vector.reduce.smax", "vector.reduce.smin":
+	case "vector.reverse":
+		return answer(q.nonZero(v.Operand(0), wanted.reversed(v.Type)))
+	case "vector.reduce.or", "vector.reduce.umax", "vector.reduce.umin", "vector.reduce.smax", "vector.reduce.smin":
 		return answer(q.NonZero(v.Operand(0)))
 	case "umax", "uadd.sat":
 		return answer(pairedWithZeroTest(v.Operand(0), v.Operand(1)) || arg(1) || arg(0))

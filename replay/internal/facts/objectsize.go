@@ -38,7 +38,7 @@ type sizer struct {
 func ObjectSize(l *ir.Layout, pointer *ir.Value, mode SizeMode, nullUnknown bool) (size uint64, ok bool) {
 	s := sizer{layout: l, mode: mode, nullUnknown: nullUnknown, budget: 100}
 	found, ok := s.span(pointer)
-	if !ok || found.before < 0 || found.after < 0 {
+	if !ok || found.before < 0 || uint64(found.before+found.after) < uint64(found.before) {
 		return 0, ok
 	}
 	return uint64(found.after), true
@@ -69,8 +69,11 @@ func LowerObjectSize(l *ir.Layout, call *ir.Value, mustSucceed bool) *ir.Value {
 func (s *sizer) span(pointer *ir.Value) (span, bool) {
 	base, offset := StripOffsets(s.layout, pointer, InvariantGroups)
 	found, ok := s.object(base)
-	found = span{found.before + offset.Int64(), found.after - offset.Int64()}
-	return found, ok && (found.before >= 0 || s.mode == ExactSize)
+	step := offset.SExt(64)
+	before, wrappedBefore := apint.NewSigned(64, found.before).AddChecked(step, true)
+	after, wrappedAfter := apint.NewSigned(64, found.after).SubChecked(step, true)
+	found = span{before.Int64(), after.Int64()}
+	return found, ok && !wrappedBefore && !wrappedAfter && (found.before >= 0 || s.mode == ExactSize)
 }
 
 func (s *sizer) object(v *ir.Value) (span, bool) {
@@ -123,7 +126,7 @@ func (s *sizer) merge(v *ir.Value, first int) (span, bool) {
 		case GreatestSize:
 			merged = span{max(merged.before, next.before), max(merged.after, next.after)}
 		default:
-			ok = ok && merged == next
+			merged.before, ok = min(merged.before, next.before), ok && merged.after == next.after
 		}
 	}
 	s.open = s.open[:len(s.open)-1]

@@ -250,7 +250,8 @@ func dereferenceable(l *ir.Layout, v *ir.Value, size, align uint64, seen *[]*ir.
 		return through(v.Operand(0))
 	}
 	if bytes, orNull := DeclaredBytes(l, v); bytes != 0 && bytes >= size && (!orNull || (Query{Layout: l}).NonZero(v)) {
-		return DeclaredAlign(l, v) >= align
+		// What an instruction promises need not hold at the other places that it might be moved to.
+		return DeclaredAlign(l, v) >= align && (!v.IsInstr() || v.Op == ir.OpAlloca)
 	}
 	return v.Op.IsCall() && aliasedArg(v, true) != nil && through(aliasedArg(v, true))
 }

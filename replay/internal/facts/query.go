@@ -7,6 +7,8 @@
 package facts
 
 import (
+	"math/bits"
+
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
@@ -84,6 +86,14 @@ const allLanes = ^lanes(0)
 func lane(i int) lanes { return 1 << min(i, 63) }
 
 func (s lanes) has(i int) bool { return s&lane(i) != 0 }
+
+// reversed returns the lanes that are as far from the other end of a vector.
+func (s lanes) reversed(vector *ir.Type) lanes {
+	if vector.Scalable || vector.Len > 64 {
+		return allLanes
+	}
+	return lanes(bits.Reverse64(uint64(s)) >> (64 - vector.Len))
+}
 
 // constantLane returns the lane that an index selects in a vector, or all of them if that is not known.
 func constantLane(vector *ir.Type, index *ir.Value) lanes {

@@ -148,12 +148,20 @@ func arithmeticRange(v *ir.Value, full intrange.Range, signed bool) intrange.Ran
 		return upTo(apint.MinSigned(full.Width()))
 	}
 	left, leftIsConst := match.Int(x)
-	if right, ok := match.Int(y); ok && (v.Op != ir.OpShl && v.Op != ir.OpSub || !leftIsConst) {
-		if r := rangeWithRight(v, right, signed); !r.IsFull() || !leftIsConst {
-			return r
-		}
+	right, usesRight := match.Int(y)
+	switch {
+	case !usesRight:
+	case v.Op == ir.OpShl || v.Op == ir.OpSub:
+		usesRight = !leftIsConst
+	case v.Op == ir.OpLShr || v.Op == ir.OpAShr:
+		usesRight = right.Amount(full.Width()) < full.Width()
+	case v.Op == ir.OpUDiv:
+		usesRight = !right.IsZero()
 	}
-	if leftIsConst {
+	switch {
+	case usesRight:
+		return rangeWithRight(v, right, signed)
+	case leftIsConst:
 		return rangeWithLeft(v, left, signed)
 	}
 	return full
@@ -173,9 +181,9 @@ func rangeWithRight(v *ir.Value, c apint.Int, signed bool) intrange.Range {
 		return intrange.Closed(least.Add(c), greatest)
 	case op == ir.OpAnd:
 		return upTo(c)
-	case op == ir.OpAShr && by < width:
+	case op == ir.OpAShr:
 		return intrange.Closed(least.AShr(by), greatest.AShr(by))
-	case op == ir.OpLShr && by < width:
+	case op == ir.OpLShr:
 		return upTo(allOnes.LShr(by))
 	case op == ir.OpShl && by < width:
 		return upTo(allOnes.Shl(by))
@@ -184,7 +192,7 @@ func rangeWithRight(v *ir.Value, c apint.Int, signed bool) intrange.Range {
 	case op == ir.OpSDiv && c.ActiveBits() > 1:
 		a, b := least.SDiv(c), greatest.SDiv(c)
 		return intrange.Closed(a.Min(b, true), a.Max(b, true))
-	case op == ir.OpUDiv && !c.IsZero():
+	case op == ir.OpUDiv:
 		return upTo(allOnes.UDiv(c))
 	case op == ir.OpSRem:
 		return intrange.HalfOpen(c.Abs().Neg().Inc(), c.Abs())

@@ -105,9 +105,14 @@ func (c invocation) lane(e evaluator, i uint64, result *ir.Type) *ir.Value {
 
 func isManifest(c *ir.Value) bool {
 	if c.Op == ir.OpConstAggregate || c.IsConstExpr() {
-		return !c.MentionsGlobal()
+		for _, operand := range c.Operands() {
+			if !isManifest(operand) {
+				return false
+			}
+		}
+		return true
 	}
-	return c.Op >= ir.OpConstInt && c.Op <= ir.OpConstSplat
+	return c.Op >= ir.OpConstInt && c.Op <= ir.OpConstSplat && !c.IsUndef()
 }
 
 func isConstant(c invocation) *ir.Value {

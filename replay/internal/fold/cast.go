@@ -137,6 +137,8 @@ func fromBits(t *ir.Type, pattern apint.Int) *ir.Value {
 	switch {
 	case t.Scalar().IsInt():
 		return ir.Int(t, pattern)
+	case match.Format(t) != nil:
+		return ir.FloatFromBits(t, match.Format(t).Decode(pattern).Bits)
 	case t.Scalar().IsFloat():
 		return ir.FloatFromBits(t, pattern)
 	}

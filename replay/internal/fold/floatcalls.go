@@ -40,18 +40,23 @@ func exactFloat(c invocation) *ir.Value {
 	switch {
 	case !ok:
 		return nil
-	case c.name == "fabs":
-		return c.float(x[0].WithSign(false))
 	case c.name == "copysign":
 		return c.float(x[0].WithSign(x[1].IsNegative()))
 	case c.name == "is.fpclass":
 		return ir.Bool(c.result, uint64(x[0].Class())&c.args[1].Int().Uint64() != 0)
 	case c.name == "canonicalize":
 		return canonicalize(c, x[0])
+	case !fitsDouble(x[0]):
+		return nil
+	case c.name == "fabs":
+		return c.float(x[0].WithSign(false))
 	}
 	whole, _ := x[0].Integral(roundings[c.name])
 	return c.float(whole)
 }
+
+// fitsDouble reports whether x is of a type for which LLVM folds the functions of C's library.
+func fitsDouble(x apfloat.Float) bool { return x.Format.Bits <= 64 && x.Format != apfloat.BFloat }
 
 func canonicalize(c invocation, x apfloat.Float) *ir.Value {
 	mode := facts.DenormalsIn(c.call.Func(), c.result)
@@ -68,7 +73,7 @@ func roundedFloat(c invocation) *ir.Value {
 	x, ok := c.floats()
 	isConversion := strings.HasSuffix(c.name, ".sat")
 	switch {
-	case c.args[0].Op == ir.OpPoison && (isConversion || c.name == "frexp"):
+	case c.args[0].Op == ir.OpPoison && c.name == "frexp":
 		return ir.Poison(c.result)
 	case c.args[0].IsUndef() && isConversion:
 		return ir.Zero(c.result)
@@ -119,8 +124,11 @@ func floatExtreme(c invocation) *ir.Value {
 
 // transcendental computes in double precision, as LLVM does, and then rounds to the type.
 func transcendental(c invocation) *ir.Value {
+	if c.name == "cos" && c.args[0].IsUndef() {
+		return ir.Zero(c.result)
+	}
 	x, ok := c.floats()
-	if !ok || x[0].Format.Bits > 64 || x[0].Format == apfloat.BFloat {
+	if !ok || !fitsDouble(x[0]) {
 		return nil
 	}
 	from := func(result float64, ok bool) *ir.Value {

@@ -156,6 +156,8 @@ func reduce(c invocation) *ir.Value {
 		return ir.Poison(c.result)
 	case vector.IsZero():
 		return ir.Zero(c.result)
+	case vector.SplatValue() != nil && !vector.IsUndef() && name != "add" && name != "mul" && name != "xor":
+		return vector.SplatValue()
 	case vector.Type.Scalable || !match.EveryInt(vector, func(apint.Int) bool { return true }):
 		return nil
 	}

@@ -118,7 +118,7 @@ func leadingPart(l *ir.Layout, c *ir.Value, t *ir.Type) *ir.Value {
 				return Cast(l, ir.OpBitCast, c, t)
 			}
 		}
-		if c.Type.IsVector() && l.Bits(c.Type.Elem)%8 != 0 {
+		if c.Type.NumElems() == 0 || c.Type.IsVector() && l.Bits(c.Type.Elem)%8 != 0 {
 			return nil
 		}
 		c = c.Element(indexAt(l, c.Type, 0))

@@ -1,6 +1,10 @@
 package knownbits
 
-import "github.com/relit-project/relit/replay/internal/apint"
+import (
+	"math/bits"
+
+	"github.com/relit-project/relit/replay/internal/apint"
+)
 
 // A NoWrap says in which readings an operation is promised not to overflow.
 type NoWrap struct{ Unsigned, Signed bool }
@@ -63,41 +67,58 @@ func (k Bits) addOrSub(other Bits, add bool, promise NoWrap) Bits {
 	return result.orZero()
 }
 
+// bounds applies an operation that grows with k, and with other if add is set and against it if not, to their extremes.
+func (k Bits) bounds(other Bits, add, signed bool, op func(a, b apint.Int) apint.Int) (least, greatest apint.Int) {
+	if add {
+		return op(k.Min(signed), other.Min(signed)), op(k.Max(signed), other.Max(signed))
+	}
+	return op(k.Min(signed), other.Max(signed)), op(k.Max(signed), other.Min(signed))
+}
+
 // saturated returns the bounds of a sum or difference that saturates.
 func (k Bits) saturated(other Bits, add, signed bool) (least, greatest apint.Int) {
-	if add {
-		return k.Min(signed).AddSat(other.Min(signed), signed), k.Max(signed).AddSat(other.Max(signed), signed)
-	}
-	return k.Min(signed).SubSat(other.Max(signed), signed), k.Max(signed).SubSat(other.Min(signed), signed)
+	return k.bounds(other, add, signed, func(a, b apint.Int) apint.Int {
+		if add {
+			return a.AddSat(b, signed)
+		}
+		return a.SubSat(b, signed)
+	})
 }
 
 // Saturating returns the bits of a sum or difference that stops at the limits.
 func (k Bits) Saturating(other Bits, add, signed bool) Bits {
-	// The operation is monotonic, so its extremes show which limits it can pass.
 	width := k.Width()
-	wide := func(b Bits) Bits {
-		if signed {
-			return b.SExt(width + 2)
+	widen := func(n apint.Int) apint.Int { return n.Extend(width+2, signed) }
+	least, greatest := k.bounds(other, add, signed, func(a, b apint.Int) apint.Int {
+		if add {
+			return widen(a).Add(widen(b))
 		}
-		return b.ZExt(width + 2)
-	}
-	least, greatest := wide(k).saturated(wide(other), add, true)
+		return widen(a).Sub(widen(b))
+	})
 	floor, ceiling := apint.Lowest(width, signed), apint.Highest(width, signed)
-	wideFloor, wideCeiling := floor.Extend(width+2, signed), ceiling.Extend(width+2, signed)
 	switch {
-	case greatest.SLT(wideFloor):
+	case greatest.SLT(widen(floor)):
 		return Constant(floor)
-	case wideCeiling.SLT(least):
+	case widen(ceiling).SLT(least):
 		return Constant(ceiling)
 	}
 	result := k.addOrSub(other, add, NoWrap{Unsigned: !signed, Signed: signed})
-	if least.SLT(wideFloor) {
+	if least.SLT(widen(floor)) {
 		result = result.Common(Constant(floor))
 	}
-	if wideCeiling.SLT(greatest) {
+	if widen(ceiling).SLT(greatest) {
 		result = result.Common(Constant(ceiling))
 	}
 	return result
+}
+
+// Total returns the bits of a sum of count values that k each describes.
+func (k Bits) Total(count int) Bits {
+	if k.IsConstant() {
+		return Constant(k.One.Mul(apint.New(k.Width(), uint64(count))))
+	}
+	carries := bits.Len(uint(count - 1))
+	return Unknown(k.Width()).WithHighZeros(max(0, k.LeadingZeros()-carries)).WithHighOnes(max(0, k.LeadingOnes()-carries))
 }
 
 // Mul returns the bits of k * other. square says that both are the same well-defined value.

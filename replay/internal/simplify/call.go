@@ -194,7 +194,7 @@ func (s search) otherIntrinsic(name string, v *ir.Value, args []*ir.Value) *ir.V
 			return args[2]
 		}
 	case "vector.reverse":
-		if match.Splatted(args[0]) != nil {
+		if isUniform(args[0], 0) {
 			return args[0]
 		}
 		return match.Arg(args[0], name)

@@ -17,6 +17,7 @@ const (
 	undecided verdict = iota
 	keepFirst
 	keepSecond
+	equivalent
 	impossible
 )
 
@@ -54,6 +55,11 @@ func (s search) joinComparisons(op ir.Op, a, b *ir.Value) *ir.Value {
 				return first
 			case keepSecond:
 				return second
+			case equivalent:
+				if op == ir.OpOr {
+					return a
+				}
+				return b
 			case impossible:
 				return absorber(op, a.Type)
 			}
@@ -103,6 +109,8 @@ func (search) twoBounds(first, second match.Cmp) verdict {
 	switch a, b := intrange.Where(first.Pred, m), intrange.Where(second.Pred, n); {
 	case a.Intersect(b).IsEmpty():
 		return impossible
+	case a.Contains(b) && b.Contains(a):
+		return equivalent
 	case a.Contains(b):
 		return keepSecond
 	}

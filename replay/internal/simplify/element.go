@@ -179,3 +179,22 @@ func originOf(a, b *ir.Value, picked int, budget int8) (source *ir.Value, lane i
 	}
 	return source, lane
 }
+
+// isUniform reports whether all lanes of a vector are equal.
+func isUniform(v *ir.Value, depth int) bool {
+	const maxDepth = 6
+	switch {
+	case v.IsConst():
+		return v.SplatValue() != nil
+	case v.Op == ir.OpShuffleVector:
+		return v.Operand(2).SplatValue() != nil
+	case depth == maxDepth || !v.Op.IsBinary() && v.Op != ir.OpSelect:
+		return false
+	}
+	for _, operand := range v.Operands() {
+		if !isUniform(operand, depth+1) {
+			return false
+		}
+	}
+	return true
+}

@@ -144,7 +144,7 @@ func constantMay(name string, c *ir.Value, flags ir.Flags, outcomes outcome) boo
 		result = loses
 	case !x.IsInf() && (flags&ir.NoInfs == 0 || !x.Bits.Eq(x.Format.Largest(x.IsNegative()).Bits)):
 	case x.IsNegative() == (name[:3] == "min"):
-		if !spreadsNaN || noNaNs {
+		if strings.HasSuffix(name, "imumnum") || noNaNs {
 			result = wins
 		}
 	case spreadsNaN || noNaNs:

@@ -215,5 +215,5 @@ func truth(c match.Cmp, result bool) *ir.Value { return ir.Bool(c.Type(), result
 
 // given decides c from a predicate that is known to hold between its operands.
 func given(c match.Cmp, holds ir.Pred) *ir.Value {
-	return decided(c, facts.PredImplies(match.Cmp{Pred: holds}, c))
+	return decided(c, facts.PredImplies(match.Cmp{Pred: holds}, match.Cmp{Pred: c.Pred}))
 }

@@ -24,7 +24,7 @@ func worksByLane(v *ir.Value) bool {
 		return v.Op != ir.OpShuffleVector && v.Op != ir.OpBitCast && v.Op != ir.OpExtractElement && !v.Op.IsCall()
 	}
 	switch name := v.Intrinsic(); name {
-	case "fshl", "fshr", "fabs", "copysign", "fma", "fmuladd", "ldexp", "fptosi.sat", "fptoui.sat",
+	case "fabs", "copysign", "fma", "fmuladd", "ldexp", "fptosi.sat", "fptoui.sat",
 		"minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum":
 		return true
 	default:
