@@ -55,7 +55,7 @@ func TestErrors(t *testing.T) {
 		{`!0 = !DIBasicType(name: ☞3)`, "expected string constant"},
 		{`!0 = !DISubprogram☞(name: "f")`, "missing 'distinct', required for !DISubprogram that is a Definition"},
 		{"!0 = !DILocation☞(scope: !{}, inlinedAt: !0)", "inlinedAt chain is a cycle, or longer than the limit of 10000"},
-		{"@g = external global <☞2000000 x i8>", "vector is longer than the limit of 1048576 lanes"},
+		{"@g = external global <☞2000000 x i8>", "vector is longer than the limit of 65536 lanes"},
 		{"@g = external global ☞i9000000", "bitwidth for integer type out of range"},
 	} {
 		before, after, _ := strings.Cut(c[0], "☞")

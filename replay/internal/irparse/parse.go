@@ -20,7 +20,7 @@ const (
 	// MaxInlineDepth bounds the chain of calls that a location was inlined through.
 	MaxInlineDepth = 10000
 	// MaxVectorLanes bounds the length of a vector type.
-	MaxVectorLanes = 1 << 20
+	MaxVectorLanes = 1 << 16
 	// maxIntBits is LLVM's own bound on an integer type.
 	maxIntBits = 1 << 23
 )

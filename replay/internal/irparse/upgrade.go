@@ -24,7 +24,7 @@ func upgradeAccessTags(bodies []deferredBody) {
 			tag := v.Attachment(ir.MDTBAA)
 			ops, offset := tag.Ops(), ir.IntMD(v.Type.Context.I64, 0)
 			switch {
-			case len(ops) == 0 || len(ops) >= 3 && tag.NodeAt(0) != nil:
+			case tag.Kind != "" || len(ops) == 0 || len(ops) >= 3 && tag.NodeAt(0) != nil:
 			case len(ops) == 3: // the last says that the memory is constant
 				scalar := ir.NewTuple(ops[:2]...)
 				v.Attach(ir.MDTBAA, ir.NewTuple(scalar, scalar, offset, ops[2]))

@@ -166,7 +166,7 @@ func (e *Emitter) New(kind Kind, pass, name string, at Place) *Remark {
 		printed: filter.printed[kind], recorded: filter.recorded, message: r.message[:0], args: r.args[:0]}
 	if e.options.WithHotness && at.Aside && r.function != e.entered {
 		_, r.hasHotness = e.entered.EntryCount()
-	} else if e.options.WithHotness {
+	} else if e.options.WithHotness && !r.function.IsDeclaration() { // it may have been its own last caller
 		r.hotness, r.hasHotness = e.cache.Frequencies(r.function).Count(at.Block)
 	}
 	if r.hotness < e.threshold() {

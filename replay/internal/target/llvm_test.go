@@ -376,3 +376,50 @@ func TestCanInlineAgainstLLVM(t *testing.T) {
 		}
 	}
 }
+
+// compareProgram checks every instruction of a module.
+func compareProgram(t *testing.T, source string) {
+	out := runOpt(t, source, "-passes=print<cost-model>", "-cost-kind=size-latency")
+	lines := regexp.MustCompile(`(?m)^Cost Model: .*`).FindAllString(out, -1)
+	m, machines := load(t, source)
+	for _, f := range m.Functions {
+		if f.Has(ir.AttrOptNone) {
+			continue
+		}
+		for v := range f.Instrs() {
+			if got := machines.For(f).IsFree(v); got != strings.Contains(lines[0], " cost of 0 ") {
+				t.Errorf("free is %t: %s", got, lines[0])
+			}
+			lines = lines[1:]
+		}
+	}
+	if len(lines) > 0 {
+		t.Errorf("opt priced %d more instructions", len(lines))
+	}
+}
+
+func TestCompiledLoopsAgainstLLVM(t *testing.T) {
+	const source = `
+struct pixel { unsigned char r, g, b, a; };
+static short table[256];
+void blend(struct pixel *restrict out, const struct pixel *in, float weight, int n) {
+  for (int i = 0; i < n; i++) { out[i].r = in[i].r * weight; out[i].g = (in[i].g + out[i].g) / 2; out[i].b = out[i].a = in[i].b; }
+}
+long dot(const signed char *a, const unsigned short *b, int n) {
+  long sum = 0;
+  for (int i = 0; i < n; i++) sum += a[i] * b[n - i] + (a[i] > 3);
+  return sum;
+}
+void rotate(double *restrict z, const float *w, char **names, unsigned n) {
+  for (unsigned i = 0; i < n; i++) { z[2 * i] *= w[i]; z[2 * i + 1] -= w[i]; names[i] += table[i & 255]++; }
+}`
+	for _, flags := range []string{"-march=x86-64", "-march=x86-64-v2", "-march=x86-64-v3", "-march=x86-64-v4", "-m32"} {
+		clang := exec.Command(llvmtest.Tool(t, "clang"), "--target="+linux64, flags, "-O3", "-xc", "-", "-S", "-emit-llvm", "-o", "-")
+		clang.Stdin = strings.NewReader(source)
+		compiled, err := clang.Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Run(flags, func(t *testing.T) { compareProgram(t, string(compiled)) })
+	}
+}

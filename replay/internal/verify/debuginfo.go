@@ -135,7 +135,7 @@ func strip(m *ir.Module) (found bool) {
 			}
 			detach(v, ir.MDAssignID)
 			detach(v, allocationSite)
-			if loop := v.Attachment(ir.MDLoop); loop != nil {
+			if loop := v.Attachment(ir.MDLoop); loop != nil && loop.Kind == "" {
 				if _, known := loops[loop]; !known {
 					loops[loop] = withoutLocations(loop)
 				}

@@ -29,13 +29,18 @@ func (c *checker) checkInstr(v *ir.Value) {
 	case ir.OpLandingPad, ir.OpResume, ir.OpCatchSwitch, ir.OpCatchPad, ir.OpCleanupPad, ir.OpCatchRet, ir.OpCleanupRet:
 		c.checkExceptions(v)
 	}
-	if v.HasAttachments() {
-		for kind := range v.Attachments() {
-			if kind == ir.MDProf || kind == ir.MDRange || kind == ir.MDAliasScope || kind == ir.MDNoAlias {
-				c.annotated = append(c.annotated, v)
-				break
-			}
+	deferred := false
+	for kind, node := range v.Attachments() {
+		switch kind {
+		case ir.MDProf, ir.MDRange, ir.MDAliasScope, ir.MDNoAlias:
+			deferred = true
+			fallthrough
+		case ir.MDLoop, ir.MDAccessGroup, ir.MDParallelLoopAccess, ir.MDMemProf, ir.MDCallsite:
+			c.require(node.Kind == "", "metadata attachment must be a tuple", v)
 		}
+	}
+	if deferred {
+		c.annotated = append(c.annotated, v)
 	}
 }
 
