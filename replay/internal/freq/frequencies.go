@@ -16,6 +16,10 @@ type Options struct {
 	// Iterative refines the frequencies of profiled functions that have irreducible
 	// cycles: -use-iterative-bfi-inference.
 	Iterative bool
+	// Refinement stops when no frequency moves by more than Precision, or after
+	// RoundsPerBlock updates for each block. Zero stands for LLVM's default.
+	Precision      float64
+	RoundsPerBlock uint
 }
 
 // Frequencies says how often the blocks of a function run, relative to one another.
@@ -46,7 +50,7 @@ func compute(f *ir.Function, options Options) (*Frequencies, func(*ir.Block) sca
 	s := solver{graph: graph, probabilities: NewProbabilities(graph)}
 	exact := s.solve()
 	if _, profiled := f.EntryCount(); profiled && s.irreducible && options.Iterative {
-		s.refine(exact)
+		s.refine(exact, options)
 	}
 	var hottest scaled
 	for _, x := range exact {

@@ -1,14 +1,15 @@
 package freq
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/relit-project/relit/replay/internal/cfg"
 )
 
 const (
-	roundsPerBlock   = 1000
-	inversePrecision = 1_000_000_000_000
+	defaultRounds    = 1000
+	defaultPrecision = 1e-12
 )
 
 // transition is the chance of coming to a block from another.
@@ -20,7 +21,7 @@ type transition struct {
 // refine improves frequencies, which are only approximate in cycles with several
 // entries. It treats the function as a Markov chain whose exits lead back to its
 // entry, and iterates towards the steady state.
-func (s *solver) refine(frequencies []scaled) {
+func (s *solver) refine(frequencies []scaled, options Options) {
 	live := s.liveBlocks()
 	if !live[0] {
 		return
@@ -39,9 +40,9 @@ func (s *solver) refine(frequencies []scaled) {
 		current[n] = frequencies[s.ranks[n]].over(total)
 	}
 
-	precision := one.over(scaled{digits: inversePrecision})
+	precision := one.over(scaled{digits: uint64(1 / cmp.Or(options.Precision, defaultPrecision))})
 	queued := slices.Clone(live)
-	for rounds := roundsPerBlock * len(queue); rounds > 0 && len(queue) > 0; rounds-- {
+	for rounds := int(cmp.Or(options.RoundsPerBlock, defaultRounds)) * len(queue); rounds > 0 && len(queue) > 0; rounds-- {
 		n := queue[0]
 		queue, queued[n] = queue[1:], false
 		next := balance(n, incoming[n], current)

@@ -26,7 +26,7 @@ func (p *Pass) advise(call *ir.Value, callee *ir.Function) advice {
 		return advice{inline: price.Kind == cost.Always && callee != caller}
 	}
 	if p.Replay != nil && p.Replay.Covers(caller.Name) {
-		p.frames = remark.AppendFrames(p.frames[:0], call.Loc)
+		p.frames = remark.AppendFrames(p.frames[:0], p.Module, call.Loc)
 		answer := p.Replay.Advise(replayer.Call{Caller: caller.Name, Callee: callee.Name, Site: p.frames})
 		if answer.Verdict != replayer.AskOriginal {
 			return advice{answer.Verdict == replayer.Inline, cost.Price{Kind: cost.Always, Reason: answer.Reason}, true}
@@ -68,7 +68,7 @@ func (p *Pass) consult(call *ir.Value, price cost.Price) cost.Price {
 	caller := call.Func()
 	question := heuristic.Call{Caller: caller.Name, Callee: call.Callee().Name, Cost: price.Cost, Threshold: price.Threshold}
 	if loc := call.Loc; loc != nil {
-		site := callsite.LineColumnDiscriminator.Append(nil, remark.AppendFrames(nil, loc))
+		site := callsite.LineColumnDiscriminator.Append(nil, remark.AppendFrames(nil, p.Module, loc))
 		question.Location = heuristic.Location{File: loc.Scope().File, Line: int(loc.Line), Column: int(loc.Column), Site: string(site)}
 	}
 	if question.Count, question.HasCount = p.Heat.CallCount(call, p.Frequencies(caller)); !question.HasCount {
@@ -143,7 +143,7 @@ func (p *Pass) reportInlined(at remark.Place, callee *ir.Function, a advice) {
 // observe tells replay of an attempt to inline that it was not asked about.
 func (p *Pass) observe(at remark.Place, callee *ir.Function) {
 	if p.Replay != nil {
-		p.frames = remark.AppendFrames(p.frames[:0], at.Loc)
+		p.frames = remark.AppendFrames(p.frames[:0], p.Module, at.Loc)
 		p.Replay.Observe(replayer.Call{Caller: at.Block.Parent.Name, Callee: callee.Name, Site: p.frames})
 	}
 }

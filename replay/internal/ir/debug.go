@@ -77,7 +77,7 @@ func IsProbeDiscriminator(d uint32) bool { return d&7 == 7 && d&0xFFFFFFF8 != 0 
 
 // BaseDiscriminator returns the part of the discriminator that tells apart the
 // blocks of one line.
-func (l *Loc) BaseDiscriminator() uint32 {
+func (m *Module) BaseDiscriminator(l *Loc) uint32 {
 	d := l.Scope().Discriminator
 	if IsProbeDiscriminator(d) {
 		const hasBase = 1 << 28
@@ -85,6 +85,9 @@ func (l *Loc) BaseDiscriminator() uint32 {
 			return d >> 16 & 7
 		}
 		return d >> 3 & 0xFFFF
+	}
+	if m.FlowSensitive {
+		return d & 0xFF
 	}
 	if d&1 != 0 {
 		return 0

@@ -13,6 +13,9 @@ type Module struct {
 	Asm        []string
 	// SemanticInterposition mirrors the module flag of that name.
 	SemanticInterposition bool
+	// FlowSensitive says that discriminators are plain numbers, to whose low byte
+	// code generation adds: -enable-fs-discriminator.
+	FlowSensitive bool
 	// DebugFault is a fault that the parser found in the debug information, or "".
 	DebugFault string
 	// ReadAllNodes reads every lazy node, on all cores. It may be nil.

@@ -36,6 +36,7 @@ func (r *run) readModule() (*ir.Module, error) {
 	if err != nil {
 		return nil, r.fail("%v", err)
 	}
+	m.FlowSensitive = r.settings.flowSensitive
 	return m, nil
 }
 

@@ -40,8 +40,9 @@ type settings struct {
 	cgsccReplay  replayer.Settings
 	replayReport string
 
-	sample       sampleloader.Options
-	sampleReplay replayer.Settings
+	sample        sampleloader.Options
+	flowSensitive bool
+	sampleReplay  replayer.Settings
 }
 
 const epilogue = `

@@ -6,10 +6,10 @@ import (
 )
 
 // AppendFrames appends the chain of a call's location, innermost first.
-func AppendFrames(frames []callsite.Frame, loc *ir.Loc) []callsite.Frame {
+func AppendFrames(frames []callsite.Frame, m *ir.Module, loc *ir.Loc) []callsite.Frame {
 	for ; loc != nil; loc = loc.InlinedAt {
 		frames = append(frames, callsite.Frame{Function: loc.Scope().FunctionName(), LineOffset: loc.LineOffset(),
-			Column: uint32(loc.Column), Discriminator: loc.BaseDiscriminator()})
+			Column: uint32(loc.Column), Discriminator: m.BaseDiscriminator(loc)})
 	}
 	return frames
 }
@@ -20,7 +20,7 @@ func (r *Remark) Callsite(loc *ir.Loc) *Remark {
 		return r
 	}
 	e := r.emitter
-	e.frames = AppendFrames(e.frames[:0], loc)
+	e.frames = AppendFrames(e.frames[:0], r.function.Module, loc)
 	r.Text(" at callsite ")
 	for i, frame := range e.frames {
 		if i > 0 {

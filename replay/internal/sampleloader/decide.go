@@ -34,7 +34,7 @@ func (a *annotator) advise(call *ir.Value) replayer.Advice {
 	if a.replay == nil || callee == nil || !a.replay.Covers(a.function.Name) {
 		return replayer.Advice{}
 	}
-	a.frames = remark.AppendFrames(a.frames[:0], call.Loc)
+	a.frames = remark.AppendFrames(a.frames[:0], a.Module, call.Loc)
 	return a.replay.Advise(replayer.Call{Caller: a.function.Name, Callee: callee.Name, Site: a.frames})
 }
 

@@ -83,7 +83,7 @@ type annotator struct {
 }
 
 func readProfile(call *tool.Call, m *ir.Module, o *Options) (*sampleprof.Profile, error) {
-	request := sampleprof.Request{FlowSensitive: o.FlowSensitive, Symbols: make([]sampleprof.Symbol, len(m.Functions))}
+	request := sampleprof.Request{FlowSensitive: o.FlowSensitive, MaxListed: &o.MaxListed, Symbols: make([]sampleprof.Symbol, len(m.Functions))}
 	for i, f := range m.Functions {
 		request.Symbols[i] = symbolOf(f)
 	}

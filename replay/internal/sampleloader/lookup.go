@@ -60,16 +60,21 @@ func (a *annotator) descend(call *ir.Loc, function string) match {
 	return match{c.samples(), c}
 }
 
-func lineLocation(loc *ir.Loc) sampleprof.Location {
-	return sampleprof.Location{Offset: loc.LineOffset() & 0xffff, Discriminator: loc.BaseDiscriminator()}
+// lineOf returns the key under which the profile records a line's samples.
+func (l *loader) lineOf(loc *ir.Loc) sampleprof.Location {
+	at := l.siteOf(loc)
+	if l.Module.FlowSensitive {
+		at.Discriminator = loc.Scope().Discriminator
+	}
+	return at
 }
 
 // siteOf returns the key under which the profile records a call.
-func (a *annotator) siteOf(call *ir.Loc) sampleprof.Location {
-	if a.profile.ProbeBased {
+func (l *loader) siteOf(call *ir.Loc) sampleprof.Location {
+	if l.profile.ProbeBased {
 		return sampleprof.Location{Offset: probeCode(call.Scope().Discriminator).index()}
 	}
-	return lineLocation(call)
+	return sampleprof.Location{Offset: call.LineOffset() & 0xffff, Discriminator: l.Module.BaseDiscriminator(call)}
 }
 
 // samplesAround returns the samples of the instance that an instruction is in, or nil.

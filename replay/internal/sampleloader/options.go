@@ -25,6 +25,7 @@ type Options struct {
 	File          string
 	RemappingFile string
 	FlowSensitive bool
+	MaxListed     uint64
 	MergeContexts Choice[bool]
 
 	TopDown           bool
@@ -76,7 +77,8 @@ type Options struct {
 // DefaultOptions returns LLVM's defaults.
 func DefaultOptions() Options {
 	return Options{
-		TopDown: true, ProfiledCallGraph: true, SortCycles: true, MergeInlinees: true,
+		MaxListed: math.MaxUint64,
+		TopDown:   true, ProfiledCallGraph: true, SortCycles: true, MergeInlinees: true,
 		HotThreshold: 3000, ColdThreshold: 45,
 		GrowthLimit: 12, MinSizeLimit: Choice[int]{Value: 100}, MaxSizeLimit: Choice[int]{Value: 10000},
 		MaxPromotions: 3, PromotionShare: 25, PromotionsOfAnyShare: 1,
@@ -132,6 +134,7 @@ func (o *Options) Register(s *llvmflag.Set) (finish func()) {
 	s.String(&o.File, "sample-profile-file", "Profile that the sample-profile pass loads").ValueName("filename")
 	s.String(&o.RemappingFile, "sample-profile-remapping-file", "Not supported").ValueName("filename").Hidden()
 	s.Bool(&o.FlowSensitive, "profile-isfs", "The profile has flow-sensitive discriminators").Hidden()
+	s.Uint64(&o.MaxListed, "profile-symbol-list-cutoff", "Use only this many symbols of the profile's list").Hidden()
 	choice(&o.MergeContexts, "profile-summary-contextless", "Merge each function's contexts before summarizing a text profile").Hidden()
 
 	s.Bool(&o.TopDown, "sample-profile-top-down-load", "Visit callers before their callees")

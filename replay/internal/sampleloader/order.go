@@ -119,7 +119,10 @@ func (g *callGraph) joinCalls() {
 		rank[n] = i
 	}
 	slices.SortFunc(g.calls, func(a, b profiledCall) int {
-		return cmp.Or(int(a.caller-b.caller), rank[a.callee]-rank[b.callee])
+		if a.caller != b.caller {
+			return int(a.caller - b.caller)
+		}
+		return rank[a.callee] - rank[b.callee]
 	})
 	joined := g.calls[:0]
 	for _, call := range g.calls {

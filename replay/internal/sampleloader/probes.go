@@ -125,7 +125,7 @@ func removeProbes(m *ir.Module) {
 			} else if v.Op.IsCall() && v.Loc != nil && ir.IsProbeDiscriminator(v.Loc.Scope().Discriminator) {
 				var base uint32
 				if probeCode(v.Loc.Scope().Discriminator)&codeHasBase != 0 {
-					base = v.Loc.BaseDiscriminator()
+					base = m.BaseDiscriminator(v.Loc)
 				}
 				v.Loc = withDiscriminator(v.Loc, base)
 			}

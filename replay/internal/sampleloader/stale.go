@@ -3,6 +3,7 @@ package sampleloader
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -59,7 +60,14 @@ func (l *loader) rejectMostlyStale() error {
 type footprint struct {
 	sample  *sampleprof.Samples // any one copy
 	places  map[sampleprof.Location]bool
-	callees map[sampleprof.Location]sampleprof.Name // any one for each call
+	callees map[sampleprof.Location]sampleprof.Name // the zero Name if there are several
+}
+
+func (f *footprint) addCall(site sampleprof.Location, callee sampleprof.Name) {
+	if other, known := f.callees[site]; known && other != callee {
+		callee = sampleprof.Name{}
+	}
+	f.callees[site] = callee
 }
 
 func addFootprints(all map[sampleprof.Name]*footprint, s *sampleprof.Samples) {
@@ -71,17 +79,18 @@ func addFootprints(all map[sampleprof.Name]*footprint, s *sampleprof.Samples) {
 	for _, record := range s.Body {
 		f.places[record.Location] = true
 		for _, target := range record.Targets {
-			f.callees[record.Location] = target.Name
+			f.addCall(record.Location, target.Name)
 		}
 	}
 	for _, inlinee := range s.Inlinees {
-		f.places[inlinee.Site], f.callees[inlinee.Site] = true, inlinee.Name
+		f.places[inlinee.Site] = true
+		f.addCall(inlinee.Site, inlinee.Name)
 		addFootprints(all, inlinee)
 	}
 }
 
 // refuseStaleMatching fails if LLVM would realign the profile with changed code. It
-// does that by the calls in both, so a function that makes none is used as it is.
+// does that by the calls in both, so if those line up, the profile is used as it is.
 func (l *loader) refuseStaleMatching() error {
 	if !l.SalvageStale.Value {
 		return nil
@@ -92,15 +101,12 @@ func (l *loader) refuseStaleMatching() error {
 	}
 	for _, f := range l.Module.Functions {
 		profiled := footprints[l.profileName(f)]
-		if !usesProfile(f) || profiled == nil || len(profiled.callees) == 0 || !makesCalls(f) {
+		if !usesProfile(f) || profiled == nil {
 			continue
 		}
 		const unsupported = "%s: stale-profile matching is not supported, and %s; pass -%s=false to go on without it"
-		if !l.profile.ProbeBased {
-			return fmt.Errorf(unsupported, l.File, "it was asked for", "salvage-stale-profile")
-		}
-		if !l.fitsChecksum(f, profiled.sample) {
-			return fmt.Errorf(unsupported, l.File, "the checksum of '"+f.Name+"' has changed", "salvage-stale-profile")
+		if suspect := !l.profile.ProbeBased || !l.fitsChecksum(f, profiled.sample); suspect && callsHaveMoved(l.calleesOf(f), profiled.callees) {
+			return fmt.Errorf(unsupported, l.File, "the calls in '"+f.Name+"' are not where the profile has them", "salvage-stale-profile")
 		}
 		if old, now := l.findRenamedCallee(f, footprints); now != nil && l.SalvageUnused.Value {
 			return fmt.Errorf(unsupported, l.File, fmt.Sprintf("'%s' may be '%v' renamed", now.Name, old), "salvage-unused-profile")
@@ -109,13 +115,40 @@ func (l *loader) refuseStaleMatching() error {
 	return nil
 }
 
-func makesCalls(f *ir.Function) bool {
+// calleesOf maps each call site of f's own source to its callee, inlined or not.
+func (l *loader) calleesOf(f *ir.Function) map[sampleprof.Location]sampleprof.Name {
+	callees := map[sampleprof.Location]sampleprof.Name{}
 	for v := range f.Instrs() {
-		if v.Loc != nil && (isRealCall(v) || v.Loc.InlinedAt != nil) {
-			return true
+		site := v.Loc
+		switch {
+		case site != nil && site.InlinedAt != nil:
+			for site.InlinedAt.InlinedAt != nil {
+				site = site.InlinedAt
+			}
+			callees[l.siteOf(site.InlinedAt)] = l.profile.NameOf(site.Scope().FunctionName())
+		case site == nil || !isRealCall(v):
+		case v.Callee() != nil:
+			callees[l.siteOf(site)] = l.profile.CalleeName(v.Callee().Name)
+		default:
+			callees[l.siteOf(site)] = sampleprof.Name{}
 		}
 	}
-	return false
+	return callees
+}
+
+// callsHaveMoved reports whether the code and the profile both call some function, but
+// not from the same places.
+func callsHaveMoved(code, profile map[sampleprof.Location]sampleprof.Name) bool {
+	strays := func(these, those map[sampleprof.Location]sampleprof.Name) bool {
+		known := slices.Collect(maps.Values(those))
+		for site, callee := range these {
+			if other, ok := those[site]; (!ok || other != callee) && slices.Contains(known, callee) {
+				return true
+			}
+		}
+		return false
+	}
+	return strays(code, profile) || strays(profile, code)
 }
 
 // findRenamedCallee looks for a call from f to a function that has no profile, where the

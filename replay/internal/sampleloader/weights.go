@@ -66,7 +66,7 @@ func (a *annotator) lineCount(v *ir.Value) count {
 	if s == nil {
 		return count{}
 	}
-	record := s.RecordAt(lineLocation(v.Loc))
+	record := s.RecordAt(a.lineOf(v.Loc))
 	if record == nil {
 		return count{}
 	}

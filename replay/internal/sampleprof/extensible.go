@@ -49,7 +49,7 @@ type indexedFrame struct {
 // context-sensitive, and that of a name if not.
 type extensibleReader struct {
 	decoder
-	symbols []Symbol
+	Request
 
 	inModule      []bool // by name index
 	frames        []indexedFrame
@@ -59,8 +59,8 @@ type extensibleReader struct {
 	loaded        map[int]*Samples // by key
 }
 
-func readExtensible(p *Profile, file []byte, symbols []Symbol) *Error {
-	r := extensibleReader{symbols: symbols, loaded: map[int]*Samples{}}
+func readExtensible(p *Profile, file []byte, request Request) *Error {
+	r := extensibleReader{Request: request, loaded: map[int]*Samples{}}
 	r.profile, r.data = p, file
 	p.listed, p.mentioned = map[string]bool{}, map[Name]bool{}
 	r.readVersion()
@@ -142,7 +142,7 @@ func (r *extensibleReader) readNames(flags uint64) {
 func (r *extensibleReader) findModuleNames() {
 	p := r.profile
 	texts, guids := map[string]bool{}, map[uint64]bool{}
-	for _, s := range r.symbols {
+	for _, s := range r.Symbols {
 		if name := p.Canonical(s); r.names.guids != nil {
 			guids[GUID(name)] = true
 		} else {
@@ -288,15 +288,16 @@ func (r *extensibleReader) readMetadata(s *Samples, flags uint64, depth int) {
 func (r *extensibleReader) readSymbolList() {
 	p := r.profile
 	p.HasSymbolList = true
-	for _, s := range r.symbols {
+	for _, s := range r.Symbols {
 		if _, known := p.listed[s.Name]; !known {
 			p.listed[s.Name] = false
 		}
 	}
-	for len(r.data) > 0 {
+	for n := uint64(0); len(r.data) > 0 && (r.MaxListed == nil || n < *r.MaxListed); n++ {
 		name := r.terminated()
 		if _, inModule := p.listed[string(name)]; inModule {
 			p.listed[string(name)] = true
 		}
 	}
+	r.data = nil
 }

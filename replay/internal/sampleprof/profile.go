@@ -103,6 +103,8 @@ type Request struct {
 	// MergeContexts says whether a text profile's summary is made after merging each
 	// function's contexts. If nil, it is for a context-sensitive profile.
 	MergeContexts *bool
+	// MaxListed, if set, is how many symbols of the symbol list to use.
+	MaxListed *uint64
 }
 
 // Error is a fault in a profile, in LLVM's words.
@@ -155,7 +157,7 @@ func Decode(data []byte, request Request) (*Profile, error) {
 		p.FlowSensitive = request.FlowSensitive
 		err = readBinary(p, data)
 	case magic == extensibleMagic:
-		err = readExtensible(p, data, request.Symbols)
+		err = readExtensible(p, data, request)
 	case bytes.HasPrefix(data, []byte("adcg*704")):
 		err = cannotOpen("GCC-format profiles are not supported: convert it with llvm-profdata merge --sample")
 	default:
