@@ -1,0 +1,464 @@
+package repair
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/relit-project/relit/filecheck/internal/match"
+	"github.com/relit-project/relit/filecheck/internal/source"
+	"github.com/relit-project/relit/filecheck/internal/syntax"
+)
+
+// An editor goes through the aligned checks as FileCheck would, with the real
+// values of the variables, and changes each that does not hold in its place.
+type editor struct {
+	*job
+	ruler
+	speller
+	guard
+	matcher *match.Matcher
+
+	// pos is the end of the last match, and labelEnd that of the last label.
+	pos, labelEnd int
+	// last is the last directive that stays. There is a chain for a -NEXT to join
+	// once started is set, and it has lost its head if loose is set.
+	last           *check
+	started, loose bool
+	// pending holds the lines that go before the next directive.
+	pending []newLine
+}
+
+// A wording is a pattern that a directive might get.
+type wording struct {
+	// pattern is as it will be in the file.
+	pattern string
+	flags   syntax.Flags
+	// before is what the old pattern stood for, if this is an edit of it.
+	before     string
+	isOriginal bool
+}
+
+func (j *job) edit() *Error {
+	e := &editor{job: j, matcher: match.NewMatcher(j.ctx, j.file)}
+	e.speller = newSpeller(j, e.matcher)
+	j.changed = map[int]change{}
+	for rest := j.checks; len(rest) > 0 && j.ctx.Err() == nil; {
+		n := 1
+		var err *Error
+		switch c := rest[0]; {
+		case c.Kind == syntax.Not:
+			e.forbid(c)
+		case c.Kind == syntax.DAG:
+			for n < len(rest) && rest[n].Kind == syntax.DAG {
+				n++
+			}
+			err = e.group(rest[:n], nextPlaced(rest[n:]))
+		case c.fate == dropped:
+			e.drop(c)
+		default:
+			err = e.single(c, rest[1:])
+		}
+		if err != nil {
+			return err
+		}
+		rest = rest[n:]
+	}
+	if err := e.fillGap(j.out.count(), nil); err != nil {
+		return err
+	}
+	if j.missing != "" && !slices.ContainsFunc(j.added, func(a addition) bool { return a.prefix == j.missing }) {
+		return refuse(nil, "the output has no line left for the prefix %s, which would have no positive check", j.missing)
+	}
+	if err := e.checkRange(len(j.out.text)); err != nil {
+		return err
+	}
+	return e.checkWritten()
+}
+
+// nextPlaced returns the first positive check that is not dropped, or nil.
+func nextPlaced(checks []*check) *check {
+	for _, c := range checks {
+		if c.Kind != syntax.Not && c.fate != dropped {
+			return c
+		}
+	}
+	return nil
+}
+
+func (e *editor) drop(c *check) {
+	c.fate, e.loose = dropped, e.loose || !c.isChained()
+	e.changed[int(c.Line)] = e.page.without(c.Directive, e.run.Options.StrictWhitespace)
+}
+
+// single settles a directive that is not a DAG. The checks in later follow it.
+func (e *editor) single(c *check, later []*check) *Error {
+	line, here := e.out.lineOf(c.place.Start), e.out.lineOf(e.pos)
+	kind := c.Kind
+	switch {
+	case !c.isChained():
+	case !e.started || e.loose && line > here+1:
+		kind = syntax.Plain
+	case line == here:
+		kind = syntax.Same
+	case e.out.isEmpty(line) && (c.Kind == syntax.Empty || c.fate == stale):
+		kind = syntax.Empty
+	default:
+		kind = syntax.Next
+	}
+	if c.isChained() && line < here || kind != syntax.Empty && c.Kind == syntax.Empty && e.out.isEmpty(line) {
+		e.drop(c)
+		return nil
+	}
+	added := len(e.added)
+	var err *Error
+	if kind == syntax.Plain || kind == syntax.Label {
+		err = e.fillGap(line, c)
+	} else {
+		err = e.extendChain(line, c)
+	}
+	if err != nil {
+		return err
+	}
+	// What follows a directive may depend on exactly which line it matches.
+	next := nextPlaced(later)
+	exact := len(c.defines) > 0 || next != nil && next.isChained() || len(e.nots) > 0 || len(later) > 0 && later[0].Kind == syntax.Not
+	w, d, place, ok := e.choose(c, kind, line, exact, next)
+	if !ok {
+		return refuse(c.Directive, "no repair was found for %s, which seems to be meant for line %d of the output", describe(c.Directive), line+1)
+	}
+	if err := e.checkNeighbour(c, kind, place, next, w.isOriginal && len(e.added) == added); err != nil {
+		return err
+	}
+	if !w.isOriginal {
+		e.wrote(place, w.before)
+	}
+	e.accept(d, place)
+	count := int(c.Count)
+	if count > 1 {
+		count = e.recount(c, d, w, next)
+	}
+	if !w.isOriginal || kind != c.Kind || count != int(c.Count) {
+		e.changed[int(c.Line)] = e.page.with(c.Directive, e.run.Options.StrictWhitespace, kind, count, w)
+	}
+	if c.kept, c.place, e.last = kind, place, c; kind == syntax.Label {
+		if e.labelEnd = e.pos; e.run.Options.EnableVarScope {
+			e.matcher.ClearLocals()
+		}
+		e.block++
+	}
+	return nil
+}
+
+// choose returns the least change to c that makes it match on a line.
+func (e *editor) choose(c *check, kind syntax.Kind, line int, exact bool, next *check) (w wording, d *syntax.Directive, place source.Span, ok bool) {
+	from := e.pos
+	if kind == syntax.Label {
+		from = e.labelEnd // FileCheck finds the labels first.
+	}
+	within := span(max(e.pos, e.out.start(line)), max(e.pos, e.out.end(line)))
+	for w := range e.wordings(c, kind, within, next) {
+		if d = e.compile(c, kind, w); d == nil {
+			continue
+		}
+		end := max(e.pos, e.reach(c, line))
+		if kind == syntax.Empty {
+			end = min(end+1, len(e.out.text))
+		} else if kind == syntax.Plain && c.fate == holds && w.isOriginal {
+			end = len(e.out.text) // An edit before it may have taken its line.
+		}
+		if place, ok = e.matcher.Find(d, e.out.text, span(from, end)); !ok {
+			continue
+		}
+		switch {
+		case place.Start >= within.Start:
+			return w, d, place, true
+		case kind != syntax.Plain:
+		case w.isOriginal && c.fate == holds && !exact:
+			return w, d, place, true
+		case !e.matches(d, span(within.Start, end)):
+		case !exact || c.Count > 1 || e.guide(c, d, line):
+			place, ok = e.matcher.Find(d, e.out.text, span(e.pos, end))
+			return w, d, place, ok
+		}
+	}
+	return w, nil, place, false
+}
+
+func (e *editor) matches(d *syntax.Directive, within source.Span) bool {
+	_, found := e.matcher.Find(d, e.out.text, within)
+	return found
+}
+
+// wordings yields the patterns that c might have for part of a line, from the least change to the most.
+func (e *editor) wordings(c *check, kind syntax.Kind, within source.Span, next *check) iter.Seq[wording] {
+	return func(yield func(wording) bool) {
+		if kind == syntax.Empty {
+			yield(wording{isOriginal: c.Kind == syntax.Empty})
+			return
+		}
+		var list []wording
+		if c.Kind != syntax.Empty {
+			original := wording{flags: c.Flags, isOriginal: true}
+			if !yield(original) {
+				return
+			}
+			list = e.edits(c, within, next)
+		}
+		list = append(list, e.fresh(kind, within)...)
+		for _, w := range list {
+			if !yield(w) {
+				return
+			}
+			// A -NEXT must not match in the rest of the line before.
+			if w.pattern = e.lineStart() + w.pattern; kind == syntax.Next && w.flags&syntax.Literal == 0 && !yield(w) {
+				return
+			}
+		}
+	}
+}
+
+// edits returns c's pattern with the stale text changed, if it is related to the text within.
+func (e *editor) edits(c *check, within source.Span, next *check) []wording {
+	line := e.out.lineOf(within.Start)
+	distance, _ := e.distance(e.tokensOf(c), e.out.tokensOf(line), within.Start-e.out.start(line))
+	// A directive that follows on the same line needs its text left alone.
+	if next != nil && next.fate == holds && next.Kind != syntax.DAG && e.out.lineOf(next.place.Start) == line {
+		for from := within.Start; from < e.out.end(line); {
+			place, found := e.matcher.Find(next.relaxed, e.out.text, span(from, e.out.end(line)))
+			if !found {
+				break
+			}
+			within.End, from = place.Start, place.Start+1
+		}
+	}
+	return e.rewrite(c, within, distance < related)
+}
+
+func (e *editor) compile(c *check, kind syntax.Kind, w wording) *syntax.Directive {
+	if w.isOriginal {
+		return c.Directive
+	}
+	line := int32(0)
+	if c != nil {
+		line = c.Line
+	}
+	d := e.extender.Pattern(kind, w.flags, line, source.Canonical([]byte(w.pattern), e.run.Options.StrictWhitespace))
+	if d != nil && kind == syntax.Label && d.Is(syntax.Substitutes|syntax.Defines) {
+		return nil
+	}
+	return d
+}
+
+// accept moves past a match, and takes its variables.
+func (e *editor) accept(d *syntax.Directive, place source.Span) {
+	e.bind(d, span(e.pos, place.End))
+	e.pos, e.started, e.loose = max(e.pos, place.End), true, false
+}
+
+// bind gives the variables of d the values of its first match within a span.
+func (e *editor) bind(d *syntax.Directive, within source.Span) {
+	// The search may have been for something else since.
+	if d.Is(syntax.Defines) && e.matches(d, span(within.Start, max(within.End, e.out.end(e.out.lineOf(within.End))))) {
+		e.matcher.Bind()
+		e.remember(e.matcher.Captures())
+	}
+}
+
+// recount takes the further matches of a -COUNT, and returns how many there are in all.
+func (e *editor) recount(c *check, d *syntax.Directive, w wording, next *check) int {
+	limit, all := len(e.out.text), next != nil && next.isChained()
+	switch {
+	case c.fate == holds:
+		limit, all = e.out.end(e.out.lineOf(c.place.End)), false
+		if e.out.lineOf(c.place.End) > e.out.lineOf(c.place.Start) {
+			all = next != nil && next.isChained()
+		}
+		if next != nil && next.Kind != syntax.DAG {
+			limit = min(limit, next.place.Start)
+		}
+	case next != nil && next.Kind != syntax.DAG:
+		limit = next.place.Start
+	}
+	count := 1
+	for ; (all || count < int(c.Count)) && e.pos <= limit; count++ {
+		place, found := e.matcher.Find(d, e.out.text, span(e.pos, limit))
+		if !found {
+			break
+		}
+		if place.End == e.pos {
+			return int(c.Count) // An empty match repeats for ever.
+		}
+		if count >= int(c.Count) {
+			e.wrote(place, "")
+		} else if !w.isOriginal {
+			e.wrote(place, w.before)
+		}
+		e.accept(d, place)
+	}
+	return count
+}
+
+// extendChain adds a directive for each line between the last match and line, which c is for.
+func (e *editor) extendChain(line int, c *check) *Error {
+	for n := e.out.lineOf(e.pos) + 1; n < line; n = max(n, e.out.lineOf(e.pos)) + 1 {
+		if !e.addMoved(n, true) && !e.addLine(n, syntax.Next) {
+			return refuse(c.Directive, "no directive can be written for line %d of the output", n+1)
+		}
+	}
+	e.flush(c, "")
+	return nil
+}
+
+// fillGap adds what belongs between the last match and line, which c is for:
+// directives that have moved there, and the first ones of a prefix.
+func (e *editor) fillGap(line int, c *check) *Error {
+	// A directive beside a NOT would shorten its range.
+	if len(e.nots) > 0 || len(e.moved) == 0 && e.missing == "" {
+		return nil
+	}
+	first := e.out.lineOf(e.pos)
+	if e.last != nil {
+		first++
+	}
+	if e.missing == "" {
+		for n, follows := first, false; n < line; n++ {
+			follows = len(e.moved[n]) > 0 && (follows || e.moved[n][0].Kind == syntax.Plain) && e.addMoved(n, follows)
+		}
+		e.flush(c, "")
+		return nil
+	}
+	for ; first < line && e.out.isBlank(first); first++ {
+	}
+	for ; first < line && e.out.isBlank(line-1); line-- {
+	}
+	for n, kind := first, syntax.Plain; n < line; n, kind = n+1, syntax.Next {
+		if !e.addLine(n, kind) {
+			return refuse(nil, "no directive can be written for line %d of the output", n+1)
+		}
+	}
+	e.flush(c, e.missing)
+	return nil
+}
+
+// add makes w pending if it matches on a line, and no earlier.
+func (e *editor) add(line int, kind syntax.Kind, w wording) (place source.Span, ok bool) {
+	d := e.compile(nil, kind, w)
+	if d == nil {
+		return place, false
+	}
+	place, ok = e.matcher.Find(d, e.out.text, span(e.pos, min(len(e.out.text), max(e.pos, e.out.end(line)+1))))
+	if !ok || e.out.lineOf(place.Start) != line {
+		return place, false
+	}
+	e.accept(d, place)
+	e.pending = append(e.pending, newLine{kind: kind, flags: w.flags & syntax.Literal, pattern: w.pattern, indent: indentation(e.out.rawLine(line))})
+	return place, true
+}
+
+// addLine adds a new directive for a whole line.
+func (e *editor) addLine(line int, kind syntax.Kind) bool {
+	whole := span(e.out.start(line), e.out.end(line))
+	list := e.fresh(kind, whole)
+	if e.out.isEmpty(line) {
+		kind, list = syntax.Empty, []wording{{}}
+	}
+	for _, anchor := range []string{"", e.lineStart()} {
+		for _, w := range list {
+			w.pattern = anchor + w.pattern
+			if _, ok := e.add(line, kind, w); ok {
+				e.wrote(whole, "")
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// addMoved adds the directives that have moved to a line, and reports whether there are any.
+func (e *editor) addMoved(line int, chained bool) (added bool) {
+	for _, c := range e.moved[line] {
+		kind := syntax.Plain
+		switch {
+		case added:
+			kind = syntax.Same
+		case c.Kind == syntax.Empty:
+			return false
+		case chained:
+			kind = syntax.Next
+		}
+		// @LINE would mean something else on another line.
+		if pattern := e.page.pattern(c.Directive, e.run.Options.StrictWhitespace); !strings.Contains(pattern, "@LINE") {
+			_, ok := e.add(line, kind, wording{pattern: pattern, flags: c.Flags})
+			added = added || ok
+		}
+	}
+	return added
+}
+
+// guide adds a directive that takes the search past the matches of d before line.
+func (e *editor) guide(c *check, d *syntax.Directive, line int) bool {
+	const maxTries = 64
+	if len(e.nots) > 0 {
+		return false
+	}
+	for n := line - 1; n >= max(line-maxTries, e.out.lineOf(e.pos)); n-- {
+		if !e.out.isBlank(n) && e.addLine(n, syntax.Plain) {
+			e.flush(c, "")
+			return true
+		}
+		if e.matches(d, span(e.out.start(n), e.out.end(n))) {
+			break
+		}
+	}
+	return false
+}
+
+// flush turns the pending lines into an addition before c, or at the end if that is nil.
+func (e *editor) flush(c *check, prefix string) {
+	if len(e.pending) == 0 {
+		return
+	}
+	a := addition{lines: e.pending, prefix: prefix, isFixed: prefix != ""}
+	e.pending = nil
+	// New lines go with the neighbour whose prefix the fewest runs share.
+	beside := e.last
+	if beside == nil || c != nil && (!c.isChained() || e.page.users[c.Prefix()] < e.page.users[beside.Prefix()]) {
+		beside = c
+	}
+	switch {
+	case beside == nil:
+		a.after, a.leader = e.page.end(), e.page.usualLeader()
+	case beside == c:
+		a.after = int(c.Line) - 1
+	default:
+		a.after = int(beside.Line)
+	}
+	if a.pad = " "; beside != nil {
+		if prefix == "" {
+			a.prefix = beside.Prefix()
+		}
+		e.imitate(&a, beside, c)
+	}
+	if o := &e.run.Options; o.StrictWhitespace && o.MatchFullLines {
+		a.pad, a.mirrors = "", false
+	}
+	e.added = append(e.added, a)
+}
+
+// imitate lays an addition out like a neighbour, for choice a -NEXT.
+func (e *editor) imitate(a *addition, model, other *check) {
+	if model.Kind != syntax.Next && other != nil && other.Kind == syntax.Next {
+		model = other
+	}
+	leader, pad := e.page.layout(model.Directive, e.run.Options.StrictWhitespace)
+	if a.leader = leader; model.Kind != syntax.Next || pad == "" {
+		return
+	}
+	// Generated checks are indented as their lines are.
+	indent := indentation(e.out.rawLine(e.out.lineOf(model.place.Start)))
+	base, mirrors := strings.CutSuffix(pad, indent)
+	if a.pad = pad; mirrors && base != "" && len(pad) > 1 && !strings.Contains(indent, "\t") {
+		a.pad, a.mirrors = base, true
+	}
+}
