@@ -171,7 +171,7 @@ func (c *command) runTests(ctx context.Context, h *harness.Harness, selected []*
 	}
 	switch {
 	case c.dryRun:
-		update.Run(ctx, h, selected, update.Options{Patch: c.call.Stdout, Dir: c.options.Dir}, emit)
+		update.Run(ctx, h, selected, update.Options{Patch: c.call.Stdout}, emit)
 	case c.update:
 		update.Run(ctx, h, selected, update.Options{}, emit)
 	default:

@@ -34,12 +34,18 @@ func (a *aligner) refine(rows []row) *Error {
 		}
 		// A label that is gone takes its block with it.
 		label := slices.IndexFunc(rows[start:end], isLabel)
-		if label >= 0 {
+		switch {
+		case label >= 0:
 			if err := a.refuseMovedBlock(rows[start+label:end], claimed); err != nil {
 				return err
 			}
-		} else if !a.findMoved(rows, start, end, top, claimed) {
-			a.replacePinned(rows, start, end, claimed)
+			if isLabel(rows[end-1]) && (end == len(rows) || !isLabel(rows[end])) {
+				a.rename(rows, end-1, claimed)
+			}
+		case a.findMoved(rows, start, end, top, claimed):
+		case a.replacePinned(rows, start, end, claimed):
+		default:
+			a.replaceTail(rows, start, end, claimed)
 		}
 	}
 	return nil
@@ -142,30 +148,105 @@ func (a *aligner) findMoved(rows []row, start, end, top int, claimed []bool) (fo
 	return found
 }
 
-// replacePinned gives the dropped rows[start:end] the lines between their
-// neighbours, however unlike, if there are exactly as many.
-func (a *aligner) replacePinned(rows []row, start, end int, claimed []bool) {
+// gap returns the free lines between the neighbours of the dropped rows[start:end], up to a number of them.
+func (a *aligner) gap(rows []row, start, end int, claimed []bool, most int) (lines []int) {
 	first, limit := 0, a.out.count()
+	for start > 0 && isDropped(rows[start-1]) {
+		start--
+	}
 	if start > 0 {
 		first = a.out.lineOf(rows[start-1][0].place.End) + 1
 	}
 	if end < len(rows) {
 		limit = a.out.lineOf(rows[end][0].place.Start)
 	}
-	if slices.ContainsFunc(rows[max(0, start-1):min(len(rows), end+1)], func(r row) bool { return r[0].Kind == syntax.DAG }) {
-		return
-	}
-	var lines []int
-	for line := first; line < limit && len(lines) <= end-start; line++ {
+	for line := first; line < limit && len(lines) < most; line++ {
 		if !claimed[line] && !a.out.isBlank(line) {
 			lines = append(lines, line)
 		}
 	}
-	if len(lines) != end-start || slices.ContainsFunc(rows[start:end], func(r row) bool { return r[0].Kind == syntax.Same }) {
-		return
+	return lines
+}
+
+func (a *aligner) assign(c *check, line int, claimed []bool) {
+	c.fate, c.place, claimed[line] = stale, span(a.out.start(line), a.out.end(line)), true
+}
+
+// replacePinned gives the dropped rows[start:end] the lines between their
+// neighbours, however unlike, and reports whether there are exactly as many.
+func (a *aligner) replacePinned(rows []row, start, end int, claimed []bool) bool {
+	lines := a.gap(rows, start, end, claimed, end-start+1)
+	if len(lines) != end-start || lines[len(lines)-1]-lines[0] >= len(lines) ||
+		slices.ContainsFunc(rows[start:end], func(r row) bool { return r[0].Kind == syntax.Same }) ||
+		slices.ContainsFunc(rows[max(0, start-1):min(len(rows), end+1)], func(r row) bool { return r[0].Kind == syntax.DAG }) {
+		return false
 	}
 	for i, line := range lines {
-		c := rows[start+i][0]
-		c.fate, c.place, claimed[line] = stale, span(a.out.start(line), a.out.end(line)), true
+		a.assign(rows[start+i][0], line, claimed)
+	}
+	return true
+}
+
+// replaceTail gives the dropped end of a chain the lines that follow it now, as
+// long as they differ only in their words.
+func (a *aligner) replaceTail(rows []row, start, end int, claimed []bool) {
+	for i := max(start, 1); i < end && rows[i][0].Kind == syntax.Next && !isDropped(rows[i-1]); i++ {
+		c, line := rows[i][0], a.out.lineOf(rows[i-1][0].place.End)+1
+		if !slices.Equal(a.gap(rows, i, end, claimed, 1), []int{line}) {
+			return
+		}
+		pattern := slices.DeleteFunc(slices.Clone(a.tokensOf(c).tokens), func(t token) bool { return t.kind == block })
+		if !slices.EqualFunc(pattern, a.out.tokensOf(line).tokens, sameShape) {
+			return
+		}
+		a.assign(c, line, claimed)
+	}
+}
+
+func sameShape(a, b token) bool { return a.text == b.text || a.kind >= word && b.kind >= word }
+
+// rename finds the line of a dropped label whose block is still there. It has the
+// label's punctuation and is not indented. Of such lines, it is the one most like
+// another label's, or else the last.
+func (a *aligner) rename(rows []row, at int, claimed []bool) {
+	const maxLines = 1 << 12
+	c := rows[at][0]
+	var sibling *tokenLine
+	for _, r := range rows[max(0, at-maxLines):min(len(rows), at+maxLines)] {
+		if isLabel(r) && r[0].fate == holds {
+			sibling = a.out.tokensOf(a.out.lineOf(r[0].place.Start))
+			break
+		}
+	}
+	pattern := a.tokensOf(c).tokens
+	hasShape := func(tokens []token) bool {
+		for ; len(tokens) >= len(pattern); tokens = tokens[1:] {
+			if slices.EqualFunc(pattern, tokens[:len(pattern)], sameShape) {
+				return true
+			}
+		}
+		return false
+	}
+	// A bare word has the shape of any line, and the end of the file is no sign of a block.
+	if len(pattern) < 2 || a.checks[len(a.checks)-1] == c {
+		return
+	}
+	best, least := -1, float32(unreachable)
+	for _, line := range a.gap(rows, at, at+1, claimed, maxLines) {
+		tokens := a.out.tokensOf(line)
+		if indentation(a.out.line(line)) != "" || !hasShape(tokens.tokens) {
+			continue
+		}
+		distance, _ := a.distance(a.tokensOf(c), tokens, 0)
+		if sibling != nil {
+			unlike, _ := a.distance(sibling, tokens, 0)
+			distance += unlike
+		}
+		if distance < least-tolerance || distance < least+tolerance && at+1 < len(rows) {
+			best, least = line, distance
+		}
+	}
+	if best >= 0 {
+		a.assign(c, best, claimed)
 	}
 }

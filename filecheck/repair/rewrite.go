@@ -44,6 +44,8 @@ type rewriter struct {
 	text, folded string
 	base         int
 	regexes      *regex.Matcher
+	// captured holds the text of each element, once that is known.
+	captured map[*element]string
 }
 
 // A step is how an element got to an offset in the line.
@@ -72,6 +74,14 @@ func (e *editor) rewrite(c *check, within source.Span, isRelated bool) []wording
 		first.openStart, last.openEnd = first.openStart && first.kind != number, last.openEnd && last.kind != number
 	}
 	path := r.cheapest()
+	if path != nil && slices.ContainsFunc(c.Pieces, func(p syntax.Piece) bool { return p.Kind == syntax.BackRef }) {
+		// The first pass has taken each back-reference for its regex, and found its value.
+		r.captured = map[*element]string{}
+		for i := range r.elements {
+			r.captured[&r.elements[i]] = r.folded[path[i+1].from:path[i+1].to]
+		}
+		path = r.cheapest()
+	}
 	if path == nil || !isRelated && !r.keepsShape(path) {
 		return nil
 	}
@@ -187,7 +197,10 @@ func (r *rewriter) advance(e *element, i int, prev, next []step) {
 			continue
 		}
 		end := tokenEnd(r.text, from)
-		for to := end; to == end || to > from && beforeBlock; to-- {
+		if e.kind == block {
+			end = nameEnd(r.text, from)
+		}
+		for to := end; to == end || to > from && beforeBlock && e.kind != block; to-- {
 			offer(from, to, r.changeCost(e, r.folded[from:to], hasValue || fragment != nil), false)
 		}
 	}
@@ -211,6 +224,9 @@ func (r *rewriter) changeCost(e *element, text string, isDefined bool) float32 {
 func (r *rewriter) meaning(e *element) (value string, fragment *regex.Fragment, hasValue bool) {
 	piece := e.piece
 	if piece.Kind == syntax.BackRef {
+		if value, ok := r.captured[r.definition(piece)]; ok {
+			return value, nil, true
+		}
 		piece = r.definition(piece).piece
 	}
 	switch piece.Kind {
@@ -293,8 +309,8 @@ func (r *rewriter) render(path []step, withVariables bool) wording {
 		case text == "":
 		case w.flags != 0 && r.isPlain(place):
 			out = append(out, text...)
-		case len(replaced) == 1 && r.adapt(replaced[0], text) != "" && r.isPlain(place):
-			out = append(out, r.adapt(replaced[0], text)...)
+		case len(replaced) == 1 && r.adapt(replaced[0], place) != "" && r.isPlain(place):
+			out = join(out, r.adapt(replaced[0], place), false)
 		default:
 			// A literal stays one, even if some variable happens to have its new value.
 			useVariables := withVariables && (len(replaced) == 0 || slices.ContainsFunc(replaced, func(e *element) bool { return e.kind == block }))
@@ -302,7 +318,7 @@ func (r *rewriter) render(path []step, withVariables bool) wording {
 		}
 		out, replaced = join(out, following, w.flags != 0), nil
 	}
-	captured := map[*element]string{}
+	captured := map[*element]string{} // It may differ from that of the first pass.
 	for i := range r.elements {
 		e, s := &r.elements[i], path[i+1]
 		text := r.text[s.from:s.to]
@@ -333,9 +349,22 @@ var offsetBlock = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(\[\[#? *(?:@LINE|\$?[A-Za-z_]\w*))(?: *([-+]) *(\d+))? *\]\]$`)
 })
 
-// adapt returns a stale block changed so that it matches text, or "" if it has to go.
-func (r *rewriter) adapt(e *element, text string) string {
+// adapt returns a stale block changed so that it matches at a place, or "" if it has to go.
+func (r *rewriter) adapt(e *element, place source.Span) string {
+	text := r.out.text[place.Start:place.End]
 	switch e.piece.Kind {
+	case syntax.Use:
+		// If the definition is gone, the first use takes it over.
+		_, hasValue := r.matcher.Text(e.piece.Var)
+		n := slices.IndexFunc(r.c.Pieces, func(p syntax.Piece) bool { return p.Start == e.start })
+		definition, matches := r.file.Regexes[r.c.relaxed.Pieces[n].Ref], false
+		if use, _ := r.variableAt(r.out.text, nameStart(r.out.text, place.Start)); hasValue || use != "" || definition.Text == ".*" {
+			break
+		}
+		end := place.End - r.base
+		if r.matchRegex(definition, place.Start-r.base, func(to int) bool { return to == end }, func(to int) { matches = to == end }); matches {
+			return "[[" + r.file.Variables[e.piece.Var].Name + ":" + definition.Text + "]]"
+		}
 	case syntax.Define:
 		// Later directives need the variable.
 		quoted := string(regex.AppendQuoted(nil, text))

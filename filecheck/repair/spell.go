@@ -53,6 +53,25 @@ func startsName(text string, at int) bool {
 	return at == 0 || !isSigil(text[at-1]) && (!isWordByte(text[at-1]) || !isWordByte(text[at]) && text[at] != '.')
 }
 
+// nameStart returns the start of the name that an offset is in.
+func nameStart(text string, at int) int {
+	for at < len(text) && !startsName(text, at) {
+		at--
+	}
+	return at
+}
+
+// nameEnd returns the end of the name, such as "%x.1", or else of the token at an offset.
+func nameEnd(text string, at int) int {
+	if (isSigil(text[at]) || text[at] == '-') && at+1 < len(text) && isWordByte(text[at+1]) {
+		at++
+	}
+	for at = tokenEnd(text, at); continuesName(text, at); {
+		at = tokenEnd(text, at+1)
+	}
+	return at
+}
+
 // indexWhole returns the first offset of name in text at which it is not part of a longer one, or -1.
 func indexWhole(text, name string) int {
 	for from := 0; from < len(text); from++ {
@@ -75,14 +94,8 @@ func (s *speller) remember(captures []match.Capture) {
 		if name.End-name.Start > maxName || !strings.ContainsFunc(text[name.Start:name.End], func(r rune) bool { return isWordByte(byte(min(r, 0x80))) }) {
 			continue
 		}
-		for !startsName(text, name.Start) {
-			name.Start--
-		}
-		for continuesName(text, name.End) {
-			if text[name.End] == '.' {
-				name.End++
-			}
-			name.End = tokenEnd(text, name.End)
+		if name.Start = nameStart(text, name.Start); continuesName(text, name.End) {
+			name.End = nameEnd(text, name.End-1)
 		}
 		found := capture{id: s.job.extender.VariableID(c.Name), part: span(c.Span.Start-name.Start, c.Span.End-name.Start), block: s.block}
 		if name.End-name.Start == 1 && isDigit(text[name.Start]) {
@@ -157,8 +170,8 @@ func (s *speller) appendText(out []byte, text string, part source.Span, withVari
 	var use string
 	var value source.Span
 	at := part.Start
-	for withVariables && at > 0 && at < len(text) && !startsName(text, at) {
-		at--
+	if withVariables {
+		at = nameStart(text, at)
 	}
 	for ; at < part.End; at++ {
 		if withVariables && at >= value.End {

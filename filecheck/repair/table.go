@@ -267,6 +267,10 @@ func (t *table) editLine(column int, from entry, start int) {
 		distance, end = t.distance(t.tokensOf(t.c), t.out.tokensOf(line), start-t.out.start(line))
 		end += t.out.start(line)
 	}
+	// Only a place in an unbroken chain ties a directive to an unrelated line.
+	if distance >= related && t.c.isChained() && (t.prev[from.column].loose > 0 || t.c.Kind == syntax.Same && from.column != column) {
+		return
+	}
 	s := state{cost: from.cost + (editCost+distance)*t.weight(), end: int32(end), floor: int32(start), bindings: t.prev[from.column].bindings}
 	t.offer(column, s, move{int32(from.column), int32(start), stale})
 }

@@ -20,8 +20,10 @@ type Part struct {
 	Line int
 	// CRLF reports that the marker line ends in CRLF.
 	CRLF bool
-	// Data is the content of the unpacked file.
-	Data []byte
+	// Data is the content of the unpacked file. Its first Padding bytes are
+	// blank lines that the part does not have.
+	Data    []byte
+	Padding int
 }
 
 // An Error is a fault in a marker line.
@@ -89,6 +91,7 @@ func Txtar(file []byte) (script []byte, members []Part, err error) {
 		if m.CRLF {
 			m.Data = bytes.ReplaceAll(m.Data, []byte("\r\n"), []byte("\n"))
 		}
+		m.Data = unquote(m.Data)
 	}
 	return script, members, nil
 }
@@ -121,8 +124,9 @@ func SplitFile(file []byte, leadingLines bool) (sections []Part, faults []*Error
 			faults = append(faults, &Error{s.Line, fmt.Sprintf("'%s' occurs more than once", bytes.TrimRight(marker, "\r\n"))})
 		}
 		seen[s.Name] = true
-		if leadingLines {
-			s.Data = append([]byte(strings.Repeat(s.lineEnd(), s.Line)), s.Data...)
+		if s.Data = unquote(s.Data); leadingLines {
+			padding := strings.Repeat(s.lineEnd(), s.Line)
+			s.Data, s.Padding = append([]byte(padding), s.Data...), len(padding)
 		}
 	}
 	return sections, faults

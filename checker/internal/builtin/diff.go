@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"github.com/relit-project/relit/checker/internal/pyregexp"
 	"github.com/relit-project/relit/internal/linediff"
 	"github.com/relit-project/relit/tool"
@@ -18,7 +20,7 @@ import (
 type differ struct {
 	call                                   *tool.Call
 	unified, ignoreSpace, ignoreSpaceWidth bool
-	stripCR                                bool
+	stripCR, recursive                     bool
 	context                                int
 	ignored                                *pyregexp.Regexp
 }
@@ -26,18 +28,7 @@ type differ struct {
 // Diff is lit's diff. Like that one, it exits with 1 on trouble as well as on a difference.
 func Diff(ctx context.Context, call *tool.Call) int {
 	d := differ{call: call}
-	flags := newFlags()
-	flags.BoolVarP(&d.ignoreSpace, "ignore-all-space", "w", false, "")
-	flags.BoolVarP(&d.ignoreSpaceWidth, "ignore-space-change", "b", false, "")
-	flags.BoolVarP(&d.unified, "unified", "u", false, "")
-	flags.IntVarP(&d.context, "context-lines", "U", 3, "")
-	flags.BoolVar(&d.stripCR, "strip-trailing-cr", false, "")
-	ignored := flags.StringP("ignore-matching-lines", "I", "", "")
-	recursive := flags.BoolP("recursive", "r", false, "")
-	err := flags.Parse(call.Args)
-	if err == nil && *ignored != "" {
-		d.ignored, err = pyregexp.Compile("^(?:" + *ignored + ")")
-	}
+	flags, err := d.parse(call.Args)
 	d.unified = d.unified || flags.Changed("context-lines")
 	switch {
 	case err != nil:
@@ -46,11 +37,11 @@ func Diff(ctx context.Context, call *tool.Call) int {
 		return fail(call, "invalid '-U' argument: %d", d.context)
 	case flags.NArg() != 2:
 		return fail(call, "missing or extra operand")
-	case *recursive && slices.Contains(flags.Args(), "-"):
+	case d.recursive && slices.Contains(flags.Args(), "-"):
 		return fail(call, "cannot recursively compare '-'")
 	}
 	compare := d.files
-	if *recursive {
+	if d.recursive {
 		compare = d.trees
 	}
 	same, err := compare(ctx, flags.Arg(0), flags.Arg(1))
@@ -61,6 +52,33 @@ func Diff(ctx context.Context, call *tool.Call) int {
 		return 1
 	}
 	return 0
+}
+
+func (d *differ) parse(args []string) (*pflag.FlagSet, error) {
+	flags := newFlags()
+	flags.BoolVarP(&d.ignoreSpace, "ignore-all-space", "w", false, "")
+	flags.BoolVarP(&d.ignoreSpaceWidth, "ignore-space-change", "b", false, "")
+	flags.BoolVarP(&d.unified, "unified", "u", false, "")
+	flags.IntVarP(&d.context, "context-lines", "U", 3, "")
+	flags.BoolVar(&d.stripCR, "strip-trailing-cr", false, "")
+	ignored := flags.StringP("ignore-matching-lines", "I", "", "")
+	flags.BoolVarP(&d.recursive, "recursive", "r", false, "")
+	err := flags.Parse(args)
+	if err == nil && *ignored != "" {
+		d.ignored, err = pyregexp.Compile("^(?:" + *ignored + ")")
+	}
+	return flags, err
+}
+
+// DiffKey returns a function whose results are equal for lines that diff, given
+// args, takes as equal. It returns nil if they must be identical.
+func DiffKey(args []string) func(line string) string {
+	var d differ
+	// With options that only the system's diff has, identical lines are still equal.
+	if _, err := d.parse(args); err != nil || (!d.ignoreSpace && !d.ignoreSpaceWidth && !d.stripCR && d.ignored == nil) {
+		return nil
+	}
+	return func(line string) string { return strings.Join(d.lines([]byte(line)), "") }
 }
 
 func (d *differ) files(ctx context.Context, oldName, newName string) (same bool, err error) {

@@ -7,9 +7,14 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
+
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/relit-project/relit/checker/internal/archive"
 )
@@ -43,8 +48,6 @@ type Comparison struct {
 	Env  []string
 	// Status is the command's own exit status: 1 for a difference.
 	Status int
-	// InputFailed reports that an earlier stage of the same pipeline failed.
-	InputFailed bool
 
 	// ExpectedPath is the golden or check file that the command read, and
 	// Expected is its content at that moment.
@@ -57,7 +60,27 @@ type Comparison struct {
 }
 
 // Stale reports whether the comparison found a difference that fails its test.
-func (c *Comparison) Stale() bool { return c.Status == 1 && !c.Negated }
+// FileCheck has another status for a prefix that has no directives yet.
+func (c *Comparison) Stale() bool {
+	return !c.Negated && (c.Status == 1 || c.Status == 2 && c.Kind == FileCheck)
+}
+
+// ExpandEnv returns what a golden of cmpenv stands for.
+func ExpandEnv(text string, getenv func(string) string) string {
+	return os.Expand(text, func(name string) string {
+		if name, quoted := strings.CutSuffix(name, "@R"); quoted {
+			return regexp.QuoteMeta(getenv(name))
+		}
+		return getenv(name)
+	})
+}
+
+// A Fault is a program that failed or crashed, even if the test went on.
+type Fault struct {
+	Site
+	Program string
+	Status  int
+}
 
 // A Container is a way of keeping expected text.
 type Container int
@@ -77,6 +100,8 @@ type Origin struct {
 	File []byte
 	// Part locates the text in File. For a WholeFile it spans everything.
 	Part archive.Part
+	// Quoted reports that each line there has a ">" for testscript's unquote to remove.
+	Quoted bool
 }
 
 // A Recorder watches one run of one test. Its zero value keeps only the stale
@@ -90,7 +115,10 @@ type Recorder struct {
 	// Overlay maps absolute paths of checked-in files to files that stand in
 	// for them, so that a change can be tried before it is made. It applies to
 	// the test file, to what comparing commands read, and to split-file's input.
+	// A run with one, even an empty one, gets a new folder if it can.
 	Overlay map[string]string
+	// Everywhere applies Overlay to the arguments and input of all programs.
+	Everywhere bool
 
 	// Scratch lists the folders in which the test makes its own files, and
 	// Start is when it began. The harness sets both.
@@ -99,7 +127,36 @@ type Recorder struct {
 
 	mu          sync.Mutex
 	comparisons []*Comparison
+	faults      []Fault
 	unpacked    map[string]*Origin
+}
+
+// Fail notes that a program failed. A comparing one has its [Comparison] instead.
+func (r *Recorder) Fail(site Site, program string, status int) {
+	if status > 0 && (program == string(FileCheck) || program == string(Diff) || program == string(Cmp)) {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	// A loop may fail any number of times.
+	if fault := (Fault{site, program, status}); !slices.Contains(r.faults, fault) {
+		r.faults = append(r.faults, fault)
+	}
+}
+
+// Doubt returns a fault that makes the output of a comparison untrustworthy, or
+// nil: any crash, or a failure on the same line that the test does not expect.
+func (r *Recorder) Doubt(c *Comparison) *Fault {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for i, f := range r.faults {
+		// Tests stop programs with these signals on purpose.
+		stopped := f.Status == -int(syscall.SIGPIPE) || f.Status == -int(syscall.SIGINT)
+		if f.Status < 0 && !stopped || f.Line == c.Line && !f.Negated {
+			return &r.faults[i]
+		}
+	}
+	return nil
 }
 
 // Comparisons returns what has been recorded, in the order of completion.
@@ -113,15 +170,7 @@ func (r *Recorder) Comparisons() []*Comparison {
 func (r *Recorder) Reset() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.comparisons, r.unpacked, r.Start = nil, nil, time.Now()
-}
-
-// ReadFile reads an absolute path, or the file that stands in for it.
-func (r *Recorder) ReadFile(path string) ([]byte, error) {
-	if standIn, ok := r.Overlay[filepath.Clean(path)]; ok {
-		path = standIn
-	}
-	return os.ReadFile(path)
+	r.comparisons, r.faults, r.unpacked, r.Start = nil, nil, nil, time.Now()
 }
 
 // Unpacked notes that parts of the file at path, whose content is file, now lie under dir.
@@ -142,7 +191,7 @@ func (r *Recorder) Unpacked(container Container, path string, file []byte, parts
 		part.Start += outer.Part.Start
 		part.End += outer.Part.Start
 		part.Line += outer.Part.Line
-		r.unpacked[filepath.Join(dir, part.Name)] = &Origin{container, outer.Path, outer.File, part}
+		r.unpacked[filepath.Join(dir, part.Name)] = &Origin{Container: container, Path: outer.Path, File: outer.File, Part: part}
 	}
 }
 
@@ -153,10 +202,15 @@ func (r *Recorder) origin(path string, data []byte) *Origin {
 	origin := r.unpacked[path]
 	r.mu.Unlock()
 	if origin != nil {
-		if !bytes.Equal(origin.Part.Data, data) {
+		if bytes.Equal(origin.Part.Data, data) {
+			return origin
+		}
+		if plain, err := txtar.Unquote(origin.Part.Data); err != nil || !bytes.Equal(plain, data) {
 			return nil
 		}
-		return origin
+		quoted := *origin
+		quoted.Quoted = true
+		return &quoted
 	}
 	for _, dir := range r.Scratch {
 		if strings.HasPrefix(path, dir+string(filepath.Separator)) {
@@ -168,7 +222,7 @@ func (r *Recorder) origin(path string, data []byte) *Origin {
 	if err != nil || !info.Mode().IsRegular() || (info.ModTime().After(r.Start) && !info.ModTime().After(time.Now())) {
 		return nil
 	}
-	return &Origin{WholeFile, path, data, archive.Part{End: len(data), Data: data}}
+	return &Origin{Container: WholeFile, Path: path, File: data, Part: archive.Part{End: len(data), Data: data}}
 }
 
 // Add records a finished comparison, tracing its Origin, and returns the status

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -56,12 +57,6 @@ func (r *Recorder) Observe(site Site, program string, call *tool.Call, run func(
 	if call.Stdin != nil {
 		watched.Stdin = io.TeeReader(call.Stdin, &stdin)
 	}
-	for i := 0; i < len(call.Args) && r.Overlay != nil; i++ {
-		if standIn, ok := r.Overlay[filepath.Clean(call.Path(call.Args[i]))]; ok {
-			watched.Args = slices.Clone(watched.Args)
-			watched.Args[i] = standIn
-		}
-	}
 	status := run(&watched)
 	c := &Comparison{Site: site, Kind: Kind(program), Args: call.Args, Dir: call.Dir, Env: call.Env, Status: status}
 	if program != "split-file" && !r.All && !c.Stale() {
@@ -74,6 +69,12 @@ func (r *Recorder) Observe(site Site, program string, call *tool.Call, run func(
 
 	read := func(name string) ([]byte, bool) {
 		if name == "-" || name == "/dev/stdin" {
+			// A command that has failed early has not read it all.
+			if c.Stale() && watched.Stdin != nil {
+				if _, err := io.CopyN(io.Discard, watched.Stdin, maxUnread); !errors.Is(err, io.EOF) {
+					return nil, false
+				}
+			}
 			return stdin.bytes(), true
 		}
 		// Reading a named pipe or a device again could block for ever.
@@ -105,6 +106,9 @@ func (r *Recorder) Observe(site Site, program string, call *tool.Call, run func(
 	c.ExpectedPath, c.Expected, c.Actual = filepath.Clean(call.Path(files[1])), expected, actual
 	return r.Add(c)
 }
+
+// maxUnread is the most input that is read after a command has ended.
+const maxUnread = 256 << 20
 
 func isLeadingLines(arg string) bool { return arg == "--leading-lines" || arg == "-leading-lines" }
 

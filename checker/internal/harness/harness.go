@@ -157,6 +157,9 @@ func (h *Harness) RunAll(ctx context.Context, tests []*suite.Test, emit func(*Re
 	})
 }
 
+// Dir returns the folder that the paths in messages start from.
+func (h *Harness) Dir() string { return h.options.Dir }
+
 // ScratchPath returns a new name in WorkDir.
 func (h *Harness) ScratchPath() string {
 	return filepath.Join(h.WorkDir, strconv.FormatInt(h.serial.Add(1), 10))

@@ -51,6 +51,8 @@ type Result struct {
 	Detail string
 	// Hints are advice on a failure. They never affect Code.
 	Hints []string
+	// Update says what -update would change, or why it has not.
+	Update string
 	// Log shows every command with its output. It is kept only with [Options.KeepLogs].
 	Log string
 	// Updated lists the files that were rewritten to make the test pass.

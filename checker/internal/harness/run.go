@@ -13,6 +13,7 @@ import (
 	"github.com/relit-project/relit/checker/internal/compare"
 	"github.com/relit-project/relit/checker/internal/hint"
 	"github.com/relit-project/relit/checker/internal/program"
+	"github.com/relit-project/relit/checker/internal/propose"
 	"github.com/relit-project/relit/checker/internal/runline"
 	"github.com/relit-project/relit/checker/internal/scenario"
 	"github.com/relit-project/relit/checker/internal/shell"
@@ -68,7 +69,7 @@ func (h *Harness) Run(ctx context.Context, test *suite.Test, recorder *compare.R
 		result.Attempts++
 		t.judge(ctx, t.limit(ctx, attempt), Fail)
 	}
-	t.conclude()
+	t.conclude(ctx)
 	return result
 }
 
@@ -183,7 +184,7 @@ func (t *trial) judge(ctx context.Context, err error, code Code) {
 }
 
 // conclude applies XFAIL, and keeps what a reader of the result will need.
-func (t *trial) conclude() {
+func (t *trial) conclude(ctx context.Context) {
 	r := t.result
 	switch {
 	case r.Code == Pass && r.Attempts > 1:
@@ -200,6 +201,10 @@ func (t *trial) conclude() {
 			if c.Stale() && c.Line == r.Line {
 				r.Hints = append(r.Hints, hint.For(c, t.transcript.Last().Stderr.String())...)
 			}
+		}
+		// An update makes its own proposal, from all of the test's commands.
+		if r.Code == Fail && !t.recorder.All {
+			r.Update = propose.Suggestion(ctx, propose.Wants(t.test.Path, t.recorder, t.options.Dir), r.Line)
 		}
 	}
 	if t.options.KeepLogs {

@@ -51,6 +51,7 @@ func (n Narrator) narrate(r *harness.Result, log, detail string) string {
 	for _, hint := range r.Hints {
 		fmt.Fprintf(&out, "hint: %s\n", strings.TrimSuffix(hint, "\n"))
 	}
+	out.WriteString(r.Update)
 	if r.Code.IsFailure() && n.Rerun != nil {
 		fmt.Fprintf(&out, "rerun: %s\n", n.Rerun(r.Test))
 	}

@@ -87,6 +87,11 @@ func scan(file []byte) []step {
 	return found
 }
 
+// HasKeyword reports whether lit would read a directive in text.
+func HasKeyword(text []byte) bool {
+	return slices.ContainsFunc(scan(text), func(s step) bool { return s.keyword != end })
+}
+
 // IsTest reports whether a file is text with a RUN line.
 func IsTest(file []byte) bool {
 	i := bytes.Index(file, []byte(run))

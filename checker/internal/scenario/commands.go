@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,12 +82,7 @@ func (r *run) cmp(negated bool, args []string) error {
 
 func (r *run) cmpenv(negated bool, args []string) error {
 	return r.compareFiles(compare.CmpEnv, negated, args, func(text []byte) []byte {
-		return []byte(os.Expand(string(text), func(name string) string {
-			if name, quoted := strings.CutSuffix(name, "@R"); quoted {
-				return regexp.QuoteMeta(r.ts.Getenv(name))
-			}
-			return r.ts.Getenv(name)
-		}))
+		return []byte(compare.ExpandEnv(string(text), r.ts.Getenv))
 	})
 }
 

@@ -89,7 +89,7 @@ func (sh *Shell) runBash(ctx context.Context, line *bashLine, site compare.Site,
 	if sh.bash == nil {
 		options := []interp.RunnerOption{
 			interp.Dir(sh.Dir), interp.Env(bashexpand.ListEnviron(sh.Env...)),
-			interp.CallHandler(divertMissingBuiltins), interp.OpenHandler(openForBash),
+			interp.CallHandler(divertMissingBuiltins), interp.OpenHandler(sh.openForBash),
 			interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc { return sh.execForBash }),
 		}
 		if sh.Pipefail {
@@ -194,10 +194,13 @@ func exportedVariables(variables bashexpand.Environ) []string {
 }
 
 // openForBash makes /dev/stdout and /dev/stderr the command's own streams, not the harness's.
-func openForBash(ctx context.Context, path string, flag int, perm os.FileMode) (io.ReadWriteCloser, error) {
+func (sh *Shell) openForBash(ctx context.Context, path string, flag int, perm os.FileMode) (io.ReadWriteCloser, error) {
 	hc := interp.HandlerCtx(ctx)
 	if w := map[string]io.Writer{"/dev/stdout": hc.Stdout, "/dev/stderr": hc.Stderr}[path]; w != nil {
 		return borrowedWriter{io.NopCloser(strings.NewReader("")), w}, nil
+	}
+	if flag == os.O_RDONLY {
+		path = sh.Recorder.DivertInput(hc.Dir, path)
 	}
 	return interp.DefaultOpenHandler()(ctx, path, flag, perm)
 }

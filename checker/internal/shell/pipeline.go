@@ -48,18 +48,12 @@ func (sh *Shell) RunPipeline(ctx context.Context, pipeline Pipeline, site compar
 	if err := sh.connect(stages, pipeline, streams); err != nil {
 		return 0, err
 	}
-	recorded := len(sh.Recorder.Comparisons())
 	sh.runStages(ctx, stages, site)
 
 	status := 0
-	for i, s := range stages {
+	for _, s := range stages {
 		if s.err != nil {
 			return 0, s.err
-		}
-		if s.status != 0 && i < len(stages)-1 {
-			for _, c := range sh.Recorder.Comparisons()[recorded:] {
-				c.InputFailed = true
-			}
 		}
 		// A crash wins over a later failure, so that a scenario's "!" cannot accept it.
 		if !sh.Pipefail || (s.status != 0 && status >= 0) {
@@ -153,6 +147,9 @@ func (sh *Shell) connect(stages []stage, pipeline Pipeline, streams Streams) err
 			s.streams.Stdout = s.output
 		}
 		for _, r := range pipeline[i].Redirects {
+			if r.Operator == "<" {
+				r.Target.Text = sh.Recorder.DivertInput(sh.Dir, r.Target.Text)
+			}
 			// lit does not look at the redirections of cd, mkdir and the like, so they cannot fail.
 			if err := s.redirect(r, sh.Dir); err != nil && (!s.special || s.program.Name == "echo") {
 				return err

@@ -149,7 +149,7 @@ func (sh *Shell) execute(ctx context.Context, inv *invocation, site compare.Site
 	var status int
 	var err error
 	run := func(call *tool.Call) int {
-		status, err = sh.Group.Run(ctx, inv.program, call, program.Launch{Setup: inv.setup, Started: sh.Started})
+		status, err = sh.Group.Run(ctx, inv.program, sh.Recorder.Divert(inv.program.Name, call), program.Launch{Setup: inv.setup, Started: sh.Started})
 		return status
 	}
 	if sh.Recorder.Watches(inv.program.Name, inv.program.Func != nil) {
@@ -171,6 +171,9 @@ func (sh *Shell) execute(ctx context.Context, inv *invocation, site compare.Site
 	}
 	if result != 0 {
 		sh.noteFailure(inv, status)
+	}
+	if result != 0 || (status < 0 && !slices.Contains(inv.negations, expectCrash)) {
+		sh.Recorder.Fail(site, inv.program.Name, status)
 	}
 	return result, nil
 }

@@ -1,157 +1,200 @@
-// Package update rewrites the expected text of failing tests.
+// Package update rewrites the goldens and checks of failing tests.
 //
 // Nothing is written until every test has run, so that two tests which want
-// different text in one place are noticed, and until each repaired test has
-// passed with the new text standing in for the old.
+// different text in one place are noticed. Tests that share a stale file form a
+// batch, which is updated whole or not at all: it must pass with the new text
+// standing in for the old, and again once that is written.
 package update
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/moby/sys/atomicwriter"
+	"strings"
+	"sync"
+	"time"
 
 	"github.com/relit-project/relit/checker/internal/compare"
 	"github.com/relit-project/relit/checker/internal/harness"
+	"github.com/relit-project/relit/checker/internal/propose"
 	"github.com/relit-project/relit/checker/internal/suite"
-	"github.com/relit-project/relit/internal/linediff"
 )
 
 // Options govern an update.
 type Options struct {
 	// Patch, if set, gets the changes as a patch, and no file is written.
 	Patch io.Writer
-	// Dir is the folder that the paths in the patch start from.
-	Dir string
 }
 
-// A repair is a test with the text that it wants.
-type repair struct {
+type updater struct {
+	*harness.Harness
+	Options
+	start time.Time
+	// realPaths remembers the results of resolve.
+	realPaths sync.Map
+}
+
+// A member is a test, and what it wants.
+type member struct {
+	// result is the test's own verdict, before any update.
 	result *harness.Result
-	stale  []*compare.Comparison
+	// wants is kept only if some are stale, since it holds all of the test's output.
+	wants   []*propose.Want
+	isStale bool
+	// files lists what the test compares with, and the test itself.
+	files []string
+	// obstacle says why a stale test cannot be updated.
+	obstacle string
 }
 
-// A place is one golden.
-type place struct {
-	path  string
-	start int
-}
-
-// Run is [harness.Harness.RunAll], but repairs what it can before it gives the results.
+// Run is [harness.Harness.RunAll], but repairs what it can before it gives the
+// results of the tests concerned. If ctx ends before all have run, it repairs none.
 func Run(ctx context.Context, h *harness.Harness, tests []*suite.Test, options Options, emit func(*harness.Result)) {
-	repairs := make([]repair, len(tests))
-	recorded := make([][]*compare.Comparison, len(tests))
+	u := &updater{Harness: h, Options: options, start: time.Now()}
+	members := make([]*member, len(tests))
+	var emitting sync.Mutex
 	h.Each(ctx, len(tests), func(i int) {
-		recorder := &compare.Recorder{All: true, KeepGoing: true}
-		r := &repairs[i]
-		r.result = h.Run(ctx, tests[i], recorder)
-		recorded[i] = recorder.Comparisons()
-		if slices.ContainsFunc(recorded[i], (*compare.Comparison).Stale) {
-			otherwisePasses := r.result.Code == harness.Pass
-			// Only a plain run gives the true verdict and the message for it.
-			if r.result = h.Run(ctx, tests[i], new(compare.Recorder)); otherwisePasses && r.result.Code == harness.Fail {
-				r.stale = slices.DeleteFunc(slices.Clone(recorded[i]), func(c *compare.Comparison) bool { return !c.Stale() })
-			}
+		m := u.examine(ctx, tests[i], nil, false)
+		if members[i] = m; m.isStale {
+			return
 		}
+		if m.wants = nil; m.result.Code == harness.Fail || m.result.Code == harness.Timeout {
+			m.refuse("what failed is not a golden or a check: " + firstLine(m.result.Reason))
+		}
+		emitting.Lock()
+		defer emitting.Unlock()
+		emit(m.result)
 	})
-	wanted, disputed := map[place][]byte{}, map[place]bool{}
-	for _, c := range slices.Concat(recorded...) {
-		if c.Origin != nil && !c.Negated && c.Kind != compare.FileCheck {
-			at := place{c.Origin.Path, c.Origin.Part.Start}
-			if text, ok := wanted[at]; ok && !bytes.Equal(text, c.Actual) {
-				disputed[at] = true
-			}
-			wanted[at] = c.Actual
-		}
+	members = slices.DeleteFunc(members, func(m *member) bool { return m == nil })
+	slices.SortFunc(members, func(a, b *member) int { return suite.ByName(a.result.Test, b.result.Test) })
+
+	batches := u.batches(members)
+	h.Each(ctx, len(batches), func(i int) { batches[i].update(ctx) })
+	if options.Patch != nil {
+		u.printPatch(batches)
 	}
-	for _, r := range repairs {
-		if len(r.stale) > 0 && ctx.Err() == nil {
-			if err := r.apply(ctx, h, disputed, options); err != nil {
-				r.result.Hints = append(r.result.Hints, "not updated: "+err.Error())
+	// Those that were updated come first, so that --max-failures cannot hide them.
+	for _, updated := range [...]bool{true, false} {
+		for _, m := range members {
+			if m.isStale && len(m.result.Updated) > 0 == updated {
+				emit(m.result)
 			}
-		}
-		if r.result != nil {
-			emit(r.result)
 		}
 	}
 }
 
-func (r *repair) apply(ctx context.Context, h *harness.Harness, disputed map[place]bool, options Options) error {
-	for _, c := range r.stale {
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return line
+}
+
+func (m *member) refuse(reason string) { m.result.Update = "not updated: " + reason + "\n" }
+
+// examine runs a test. If a comparison fails it, the test runs again and goes on
+// past each that does, to find the rest.
+func (u *updater) examine(ctx context.Context, test *suite.Test, overlay map[string]string, everywhere bool) *member {
+	recorder := &compare.Recorder{All: true, Overlay: overlay, Everywhere: everywhere}
+	m := &member{result: u.Run(ctx, test, recorder), files: []string{test.Path}}
+	m.wants = propose.Wants(test.Path, recorder, u.Dir())
+	// A difference on a line that did not fail is one that the test ignores.
+	ignored := map[int]bool{}
+	for _, w := range m.wants {
+		if w.Stale() && (m.result.Code != harness.Fail || w.Line != m.result.Line) {
+			ignored[w.Line] = true
+		}
+	}
+	isIgnored := func(w *propose.Want) bool { return w.Stale() && ignored[w.Line] }
+	m.wants = slices.DeleteFunc(m.wants, isIgnored)
+	m.isStale = slices.ContainsFunc(m.wants, (*propose.Want).Stale)
+
+	if m.obstacle = obstacle(m.wants); m.isStale && m.obstacle == "" {
+		if overlay == nil {
+			overlay = map[string]string{}
+		}
+		recorder = &compare.Recorder{All: true, KeepGoing: true, Overlay: overlay, Everywhere: everywhere}
+		rest := u.Run(ctx, test, recorder)
+		first := m.wants
+		m.wants = slices.DeleteFunc(propose.Wants(test.Path, recorder, u.Dir()), isIgnored)
+		switch m.obstacle = obstacle(m.wants); {
+		case m.obstacle != "":
+		case !passes(rest):
+			m.obstacle = "the test would still fail: " + u.explain(rest)
+		default:
+			m.obstacle = drift(first, m.wants)
+		}
+		if m.obstacle != "" {
+			m.wants = append(m.wants, first...)
+		}
+	}
+	for _, c := range recorder.Comparisons() {
+		if c.Origin != nil && !slices.Contains(m.files, c.Origin.Path) {
+			m.files = append(m.files, c.Origin.Path)
+		}
+	}
+	return m
+}
+
+func passes(r *harness.Result) bool { return r.Code == harness.Pass || r.Code == harness.FlakyPass }
+
+func (u *updater) explain(r *harness.Result) string {
+	reason := firstLine(r.Reason)
+	if reason == "" {
+		reason = "it is " + r.Code.String()
+	}
+	if r.Line == 0 {
+		return u.shorten(r.Test.Path) + ": " + reason
+	}
+	return fmt.Sprintf("%s:%d: %s", u.shorten(r.Test.Path), r.Line, reason)
+}
+
+func (u *updater) shorten(path string) string { return propose.Shorten(path, u.Dir()) }
+
+// obstacle returns the reason why one of the stale comparisons cannot be accepted, or "".
+func obstacle(wants []*propose.Want) string {
+	for _, w := range wants {
 		switch {
-		case c.Kind != compare.Cmp && c.Kind != compare.Diff:
-			return fmt.Errorf("line %d: only the goldens of cmp and diff can be updated", c.Line)
-		case c.Origin == nil:
-			return fmt.Errorf("line %d: the test itself made or changed %s", c.Line, c.ExpectedPath)
-		case disputed[place{c.Origin.Path, c.Origin.Part.Start}]:
-			return fmt.Errorf("line %d: another comparison wants different text in %s", c.Line, c.ExpectedPath)
-		case bytes.Contains(c.Actual, []byte(h.WorkDir)):
-			return fmt.Errorf("line %d: the output holds the path of the work folder", c.Line)
+		case !w.Stale():
+		case w.Doubt != "":
+			return w.Doubt
+		case w.Origin == nil:
+			return fmt.Sprintf("%s: %s was made or changed during the run, so it is not a checked-in file", w.Place(), w.Expectation())
 		}
 	}
-	// From the end of each file backwards, so that earlier offsets stay right.
-	slices.SortFunc(r.stale, func(a, b *compare.Comparison) int { return b.Origin.Part.Start - a.Origin.Part.Start })
-	before, after, done := map[string][]byte{}, map[string][]byte{}, map[place]bool{}
-	for _, c := range r.stale {
-		o, text := c.Origin, c.Actual
-		if before[o.Path] == nil {
-			before[o.Path], after[o.Path] = o.File, o.File
-		}
-		if o.Container == compare.TxtarMember && o.Part.CRLF {
-			text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
-		}
-		if at := (place{o.Path, o.Part.Start}); !done[at] {
-			done[at] = true
-			after[o.Path] = slices.Concat(after[o.Path][:o.Part.Start], text, after[o.Path][o.Part.End:])
-		}
-	}
-	overlay := map[string]string{}
-	for path, text := range after {
-		overlay[path] = h.ScratchPath()
-		if err := os.WriteFile(overlay[path], text, 0o666); err != nil {
-			return err
-		}
-	}
-	rerun := h.Run(ctx, r.result.Test, &compare.Recorder{Overlay: overlay})
-	if rerun.Code != harness.Pass {
-		return errors.New("the test would still fail: " + rerun.Reason)
-	}
-	for path, text := range after {
-		if options.Patch != nil {
-			name, _ := filepath.Rel(options.Dir, path)
-			fmt.Fprint(options.Patch, linediff.Unified("a/"+name, "b/"+name, before[path], text))
-		} else if err := write(path, before[path], text); err != nil {
-			return err
-		}
-		rerun.Updated = append(rerun.Updated, path)
-	}
-	if options.Patch == nil {
-		r.result.Code, r.result.Reason, r.result.Detail, r.result.Hints, r.result.Updated = harness.Pass, "", "", nil, rerun.Updated
-	}
-	return nil
+	return ""
 }
 
-// write replaces a file atomically, through any links, unless it has changed since it was read.
-func write(path string, before, after []byte) error {
-	path, err := filepath.EvalSymlinks(path)
+// drift returns how the second run of a test contradicts the first, or "".
+func drift(first, second []*propose.Want) string {
+	for _, w := range first {
+		if !w.Stale() {
+			continue
+		}
+		i := slices.IndexFunc(second, func(again *propose.Want) bool {
+			return again.Stale() && again.Line == w.Line && again.Origin.Path == w.Origin.Path
+		})
+		if i < 0 {
+			return w.Place() + ": the output is not the same on every run, so the test would not pass when rerun"
+		}
+		if string(second[i].Origin.File) != string(w.Origin.File) {
+			return w.Expectation() + changedOnDisk
+		}
+	}
+	return ""
+}
+
+const changedOnDisk = " changed on disk during the run"
+
+// resolve returns the one name of a file that links lead to.
+func (u *updater) resolve(path string) string {
+	if real, ok := u.realPaths.Load(path); ok {
+		return real.(string)
+	}
+	real, err := filepath.EvalSymlinks(path)
 	if err != nil {
-		return err
+		real = path // Writing reports the error.
 	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	switch current, err := os.ReadFile(path); {
-	case err != nil || bytes.Equal(current, after):
-		return err
-	case !bytes.Equal(current, before):
-		return fmt.Errorf("%s changed during the run", path)
-	}
-	return atomicwriter.WriteFile(path, after, info.Mode().Perm())
+	u.realPaths.Store(path, real)
+	return real
 }

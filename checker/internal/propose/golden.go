@@ -1,0 +1,157 @@
+package propose
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/relit-project/relit/checker/internal/builtin"
+	"github.com/relit-project/relit/checker/internal/compare"
+	"github.com/relit-project/relit/checker/internal/runline"
+	"github.com/relit-project/relit/filecheck/repair"
+	"github.com/relit-project/relit/internal/linediff"
+)
+
+// golden replaces one golden, on which all its comparisons must agree.
+func golden(_ context.Context, wants []*Want) ([]repair.Edit, error) {
+	first := wants[slices.IndexFunc(wants, (*Want).Stale)]
+	data := first.wanted()
+	for _, w := range wants {
+		if w != first && !bytes.Equal(w.wanted(), data) {
+			pair := slices.DeleteFunc(slices.Clone(wants), func(other *Want) bool { return other != w && other != first })
+			return nil, disagreement(pair[0], pair[1])
+		}
+		if err := w.refuseWorkFolder(data); err != nil {
+			return nil, err
+		}
+	}
+	o := first.Origin
+	if o.Container == compare.WholeFile && (o.Path == first.Test || bytes.Contains(o.File, []byte("RUN:")) && !bytes.Contains(data, []byte("RUN:"))) {
+		return nil, fmt.Errorf("%s: %s is a test, not a golden", first.Place(), first.Expectation())
+	}
+	text, err := pack(o, data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %s cannot hold the output: %w", first.Place(), first.Expectation(), err)
+	}
+	return []repair.Edit{{Start: o.Part.Start, End: o.Part.End, Text: string(text)}}, nil
+}
+
+// wanted returns the golden with which the comparison would pass. Lines that the
+// command already takes as equal stay as they are.
+func (w *Want) wanted() []byte {
+	switch {
+	case !w.Stale():
+		return w.Expected
+	case w.Kind == compare.CmpEnv:
+		return w.withVariables()
+	case w.Kind != compare.Diff:
+		return w.Actual
+	}
+	key := builtin.DiffKey(w.Args)
+	if key == nil {
+		return w.Actual
+	}
+	firstLine, _, _ := bytes.Cut(w.Expected, []byte("\n"))
+	isCRLF := bytes.HasSuffix(firstLine, []byte("\r"))
+	return splice(w.Expected, w.Actual, key, key, func(line string, _ []string) string {
+		converted := strings.Replace(line, "\r\n", "\n", 1)
+		if isCRLF {
+			converted = strings.Replace(converted, "\n", "\r\n", 1)
+		}
+		if key(converted) != key(line) {
+			return line
+		}
+		return converted
+	})
+}
+
+// splice returns the lines of old whose keys are those of lines in new, and the
+// other lines of new as spell writes them in place of some old ones.
+func splice(old, new []byte, oldKey, newKey func(string) string, spell func(line string, replaced []string) string) []byte {
+	oldLines, newLines := linediff.Lines(old), linediff.Lines(new)
+	keys := func(lines []string, key func(string) string) []string {
+		keys := make([]string, len(lines))
+		for i, line := range lines {
+			keys[i] = key(line)
+		}
+		return keys
+	}
+	out, done := make([]byte, 0, len(new)), 0
+	add := func(line string) {
+		// A line that was last may not be so any more.
+		if len(out) > 0 && out[len(out)-1] != '\n' {
+			out = append(out, '\n')
+		}
+		out = append(out, line...)
+	}
+	for _, e := range append(linediff.Edits(keys(oldLines, oldKey), keys(newLines, newKey)), linediff.Edit{OldStart: len(oldLines), OldEnd: len(oldLines)}) {
+		for _, line := range oldLines[done:e.OldStart] {
+			add(line)
+		}
+		for _, line := range newLines[e.NewStart:e.NewEnd] {
+			add(spell(line, oldLines[e.OldStart:e.OldEnd]))
+		}
+		done = e.OldEnd
+	}
+	return out
+}
+
+func (w *Want) refuseWorkFolder(data []byte) error {
+	folders := w.workFolders()
+	if len(folders) > 0 {
+		folders = append(folders, filepath.Base(folders[0]))
+	}
+	for _, folder := range folders {
+		i := bytes.Index(data, []byte(folder))
+		if i < 0 || filepath.IsAbs(folder) && filepath.Dir(folder) == filepath.Dir(filepath.Dir(folder)) {
+			continue
+		}
+		advice := "filter it out, or check the output with FileCheck"
+		if strings.HasSuffix(w.Test, ".txtar") && w.Kind != compare.CmpEnv {
+			advice = "compare with cmpenv, which has $WORK for it"
+		}
+		return fmt.Errorf("%s: line %d of the output holds the path of the work folder, which must not go into %s; %s",
+			w.Place(), bytes.Count(data[:i], []byte("\n"))+1, w.Expectation(), advice)
+	}
+	return nil
+}
+
+var endOfScript = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`END\.[ \t\r]*\n`) })
+
+// pack returns the text that stands for data in the place of a golden.
+func pack(o *compare.Origin, data []byte) (text []byte, err error) {
+	part := &o.Part
+	if o.Quoted {
+		if data, err = txtar.Quote(data); err != nil {
+			return nil, err
+		}
+	}
+	switch o.Container {
+	case compare.WholeFile:
+		return data, nil
+	case compare.TxtarMember:
+		return part.PackMember(data), nil
+	}
+	data, ok := bytes.CutPrefix(data, part.Data[:part.Padding])
+	if !ok {
+		return nil, fmt.Errorf("--leading-lines puts %d blank lines before it", part.Line)
+	}
+	// lit would obey a RUN line in the output, unless END. comes first.
+	isLive := runline.HasKeyword
+	if endOfScript().Match(o.File[:part.Start]) {
+		isLive = func([]byte) bool { return false }
+	}
+	if text = part.PackSection(data, isLive); strings.HasSuffix(o.Path, ".txtar") {
+		text = part.PackMember(text)
+	}
+	return text, nil
+}
+
+func withCRLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")) }
