@@ -58,6 +58,7 @@ type kindTable struct {
 	mu       sync.Mutex
 	names    []string
 	mentions []int
+	byName   map[string]int
 }
 
 // Kind returns the kind with a name that was mentioned at an offset of the
@@ -69,9 +70,13 @@ func (m *Module) Kind(name string, offset int) MDKind {
 	t := &m.kinds
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	i := slices.Index(t.names, name)
-	if i < 0 {
+	i, known := t.byName[name]
+	if !known {
+		if t.byName == nil {
+			t.byName = map[string]int{}
+		}
 		i, t.names, t.mentions = len(t.names), append(t.names, name), append(t.mentions, offset)
+		t.byName[name] = i
 	}
 	t.mentions[i] = min(t.mentions[i], offset)
 	return MDKind(len(fixedKinds) + i)

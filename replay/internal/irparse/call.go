@@ -46,10 +46,11 @@ func (p *parser) call(op ir.Op, word string) *ir.Value {
 		p.expectWord("to", "before the destination")
 		operands = append(operands, p.label())
 	}
-	if op == ir.OpInvoke {
+	switch op {
+	case ir.OpInvoke:
 		p.expectWord("unwind", "in invoke")
 		operands = append(operands, p.label())
-	} else if op == ir.OpCallBr {
+	case ir.OpCallBr:
 		indirect := p.labelList()
 		operands, info.Dests = append(operands, indirect...), 1+len(indirect)
 	}

@@ -159,9 +159,10 @@ func (p *parser) wordConstant(t *ir.Type) *ir.Value {
 		if t.Kind == ir.LabelKind || t.Kind == ir.FuncKind || t.Kind == ir.MetadataKind {
 			p.failAt(start, "invalid type for %s constant", word)
 		}
-		if word == "undef" {
+		switch word {
+		case "undef":
 			return ir.Undef(t)
-		} else if word == "poison" {
+		case "poison":
 			return ir.Poison(t)
 		}
 		return ir.Zero(t)

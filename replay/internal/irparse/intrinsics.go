@@ -37,11 +37,14 @@ func (p *parser) declareIntrinsics(bodies []deferredBody) {
 // upgradeIntrinsics gives each intrinsic its present name, signature and
 // attributes, whatever the input declared, and rewrites older calls to match.
 func (p *parser) upgradeIntrinsics(top *topLevel) {
-	var replaced []*ir.Function
-	for _, f := range slices.Clone(p.mod.Functions) {
-		if f.Intrinsic == "" || p.err != nil {
-			continue
+	var declared, replaced []*ir.Function
+	for _, f := range p.mod.Functions {
+		if f.Intrinsic != "" {
+			f.Intrinsic = cmp.Or(intrinsic.Base(f.Name), intrinsic.Base(renamed(f.Name)), f.Intrinsic)
+			declared = append(declared, f)
 		}
+	}
+	for _, f := range declared {
 		offset := top.intrinsics[f]
 		for use := range f.Uses() {
 			if call := use.User(); call.Op.IsCall() && use.IsCallee() && call.Callee() != f {
@@ -52,12 +55,12 @@ func (p *parser) upgradeIntrinsics(top *topLevel) {
 		if kind, isDebug := strings.CutPrefix(f.Intrinsic, "dbg."); isDebug {
 			p.convertDebugCalls(f, kind, offset)
 			replaced = append(replaced, f)
-		} else if base := cmp.Or(intrinsic.Base(f.Name), intrinsic.Base(renamed(f.Name))); base == "" {
+		} else if !intrinsic.Known(f.Intrinsic) {
 			if intrinsic.IsOfOtherTarget(f.Intrinsic) {
 				// Passes infer this, and LLVM forgets it again on reading.
 				f.Attrs.Fn = f.Attrs.Fn.Without(ir.AttrMustProgress)
 			}
-		} else if f.Intrinsic = base; p.upgradeIntrinsic(f, offset) {
+		} else if p.upgradeIntrinsic(f, offset) {
 			replaced = append(replaced, f)
 		}
 	}
@@ -94,9 +97,6 @@ func (p *parser) upgradeIntrinsic(f *ir.Function, offset int) bool {
 		f.Attrs = intrinsic.Attrs(f.Intrinsic, signature)
 		return false
 	}
-	if other := p.mod.Global(name); other != nil && other != f.Global && other.ValueType != signature {
-		fits = false
-	}
 	if !fits {
 		if f.HasUses() {
 			p.failAt(offset, "intrinsic '%s' has the wrong signature", f.Name)
@@ -110,7 +110,7 @@ func (p *parser) upgradeIntrinsic(f *ir.Function, offset int) bool {
 		if stray := "llvm." + f.Intrinsic + "." + size[0].Mangled(); p.mod.Global(stray) == nil {
 			p.mod.DefineFunction(p.mod.NewGlobal(stray, p.ctx.Ptr), p.ctx.Func(p.ctx.Void, size, false))
 		}
-		if !f.HasUses() {
+		if keepMarkersOfSlots(f); !f.HasUses() {
 			return true
 		}
 	}
@@ -125,6 +125,22 @@ func (p *parser) upgradeIntrinsic(f *ir.Function, offset int) bool {
 		}
 	}
 	return true
+}
+
+// keepMarkersOfSlots points each older lifetime marker at the stack slot itself,
+// and deletes those that have none.
+func keepMarkersOfSlots(f *ir.Function) {
+	for use := range f.Uses() {
+		call := use.User()
+		if call.Op != ir.OpCall || !use.IsCallee() {
+			return
+		}
+		if slot := call.Operand(1).StripPointerCasts(); slot.Op == ir.OpAlloca && slot.Type == call.Operand(1).Type {
+			call.SetOperand(1, slot)
+		} else {
+			call.Erase()
+		}
+	}
 }
 
 // A change says how the calls of an intrinsic differ from their older form.
@@ -201,14 +217,6 @@ func (c change) rewrite(old *ir.Value, callee *ir.Function) {
 			}
 		}
 		args = slices.Delete(args, c.dropped, c.dropped+1)
-	}
-	if c.dropped == 0 {
-		// A lifetime marker now takes the stack slot itself.
-		if args[0] = args[0].StripPointerCasts(); args[0].Op != ir.OpAlloca || args[0].Type != callee.Signature.Fields[0] {
-			old.ReplaceAllUses(ir.Poison(old.Type))
-			old.Erase()
-			return
-		}
 	}
 	call := old.Block.Insert(ir.NewCall(callee, append(args, c.added...)...), old)
 	call.Loc = old.Loc

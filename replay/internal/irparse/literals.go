@@ -17,6 +17,9 @@ func (p *parser) literal(f field, written string) ir.Metadata {
 	case spFlagSet:
 		return p.respelled(&subprogramFlags, written)
 	case constant:
+		if written[0] > '9' {
+			break
+		}
 		words := numberedWords[f.name]
 		if n, err := strconv.ParseUint(written, 10, 8); err == nil && int(n) < len(words) {
 			written = words[n]

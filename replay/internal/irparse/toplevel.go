@@ -68,7 +68,7 @@ func (p *parser) header(options Options) {
 			p.mod.Triple = p.stringLiteral()
 		} else {
 			layoutOffset = p.start
-layoutText = p.stringLiteral()
+			layoutText = p.stringLiteral()
 		}
 	}
 	p.mod.Triple = cmp.Or(target.NormalizeTriple(options.Triple), p.mod.Triple)

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"math/bits"
 	"strconv"
+	"strings"
 
 	"github.com/relit-project/relit/replay/internal/ir"
 )
@@ -22,25 +23,31 @@ func (w *writer) float(v *ir.Value) {
 	// LLVM prints six significant digits if they give the value back exactly.
 	pattern := v.DoubleBits()
 	value := math.Float64frombits(pattern)
-	short := strconv.FormatFloat(value, 'e', 5, 64)
-	sign := int(pattern >> 63)
-	if again, _ := strconv.ParseFloat(short, 64); again == value && !math.IsInf(value, 0) && !losesRounding(value, short[sign:]) {
-		exponent := sign + len("0.00000")
-		w.texts(short[:exponent], "0", short[exponent:])
-		return
+	if magnitude := math.Abs(value); !math.IsInf(value, 0) && spells(strconv.FormatFloat(magnitude, 'e', 5, 64), magnitude) {
+		if short := sixDigits(magnitude); spells(short, magnitude) {
+			w.textIf(math.Signbit(value), "-")
+			w.text(strings.Replace(short, "e", "0e", 1))
+			return
+		}
 	}
 	w.out = fmt.Appendf(w.out, "0x%X", pattern)
 }
 
-// losesRounding reports whether LLVM gets other digits than the correctly rounded
-// ones. It first cuts the exact decimal expansion down to a little over 20 bits.
-// If that leaves just six digits, there is no seventh to round by, so 1e-06, which
-// is a hair below its name, becomes 9.99999e-07.
-func losesRounding(value float64, rounded string) bool {
+func spells(text string, value float64) bool {
+	again, _ := strconv.ParseFloat(text, 64)
+	return again == value
+}
+
+// sixDigits spells a finite value that is not negative as LLVM does. It first cuts
+// the exact decimal expansion down to a little over 20 bits. If that leaves just
+// six digits, there is no seventh to round by, so 1e-06, which is a hair below
+// its name, becomes 9.99999e-07.
+func sixDigits(value float64) string {
+	rounded := strconv.FormatFloat(value, 'e', 5, 64)
 	if value == 0 {
-		return false
+		return rounded
 	}
-	fraction, exponent := math.Frexp(math.Abs(value))
+	fraction, exponent := math.Frexp(value)
 	whole := uint64(fraction * (1 << 53))
 	zeros := bits.TrailingZeros64(whole)
 	exact := new(big.Int).SetUint64(whole >> zeros)
@@ -53,5 +60,8 @@ func losesRounding(value float64, rounded string) bool {
 	// 59/196 is a little less than the decimal digits in a bit.
 	cut := max(0, exact.BitLen()-20) * 59 / 196
 	kept := exact.Quo(exact, power(10, cut)).String()
-	return cut > 0 && len(kept) == 6 && kept != rounded[:1]+rounded[2:7]
+	if len(kept) != 6 {
+		return rounded
+	}
+	return fmt.Sprintf("%s.%se%+03d", kept[:1], kept[1:], 5+cut+min(0, exponent))
 }

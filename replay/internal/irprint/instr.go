@@ -53,6 +53,17 @@ func (w *writer) operation(v *ir.Value) {
 		w.operand(v.Operand(1))
 		return
 	}
+	if v.Op == ir.OpShuffleVector && v.Operand(2).Op == ir.OpConstAggregate {
+		// A mask is never written as a splat.
+		mask := v.Operand(2)
+		w.typedOperands(v, 0, 2)
+		w.text(", ")
+		w.typ(mask.Type)
+		w.text(" <")
+		w.typedOperands(mask, 0, len(mask.Ops))
+		w.text(">")
+		return
+	}
 	w.typedOperands(v, 0, len(v.Ops))
 	switch {
 	case v.Op.IsCast():

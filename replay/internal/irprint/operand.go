@@ -46,10 +46,13 @@ func (w *writer) localName(v *ir.Value) {
 	case f == nil || v.Erased():
 		w.text("<badref>")
 	case f != w.function: // a blockaddress
-		other := writer{numbering: w.numbering, out: w.out}
-		other.enter(f)
-		other.localName(v)
-		w.out = other.out
+		if w.foreign == nil || w.foreign.function != f {
+			w.foreign = &writer{numbering: w.numbering}
+			w.foreign.enter(f)
+		}
+		w.foreign.out = w.out
+		w.foreign.localName(v)
+		w.out = w.foreign.out
 	case v.Op == ir.OpBlock:
 		w.number(uint64(w.blockSlots[v.ID]))
 	default:

@@ -18,6 +18,8 @@ type writer struct {
 	// The numbers of the current function's unnamed values and blocks, by ID.
 	function               *ir.Function
 	valueSlots, blockSlots []int32
+	// foreign has those of the last other function that was mentioned.
+	foreign *writer
 
 	// Neighbouring instructions often have the same location.
 	lastNode ir.Metadata

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -125,7 +126,7 @@ func strip(m *ir.Module) (found bool) {
 	for _, g := range m.Variables {
 		detach(&g.Value, ir.MDDbg)
 	}
-	allocationSite, loops := m.Kind("heapallocsite", 0), map[*ir.Node]*ir.Node{}
+	allocationSite, loops := m.Kind("heapallocsite", math.MaxInt32), map[*ir.Node]*ir.Node{}
 	for _, f := range m.Functions {
 		detach(&f.Value, ir.MDDbg)
 		for v := range f.Instrs() {

@@ -100,7 +100,7 @@ func (r *result) checkWeights(v *ir.Value, prof *ir.Node) {
 	}
 	for _, weight := range weights {
 		_, isInt := ir.IntOf(weight)
-		r.require(isInt, "!prof brunch_weights operand is not a const int", v) //nolint:misspell // LLVM's spelling
+		r.require(isInt, "!prof branch_weights operand is not a const int", v)
 	}
 }
 

@@ -13,6 +13,7 @@ define i32 @arithmetic(i32 %a, float %x, <4 x i32> %v) {
   %9 = trunc nuw i64 %8 to i32
   %10 = insertelement <4 x i32> %v, i32 %9, i64 1
   %11 = shufflevector <4 x i32> %10, <4 x i32> undef, <2 x i32> <i32 3, i32 undef>
+  %same = shufflevector <4 x i32> %10, <4 x i32> %v, <2 x i32> splat (i32 1)
   %12 = extractelement <2 x i32> %11, i32 0
   %13 = insertvalue { i32, [1 x i32] } poison, i32 %12, 1, 0
   %14 = extractvalue { i32, [1 x i32] } %13, 1, 0
