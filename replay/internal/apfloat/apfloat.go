@@ -9,6 +9,7 @@ package apfloat
 import (
 	"math"
 	"math/big"
+	"math/bits"
 
 	"github.com/relit-project/relit/replay/internal/apint"
 )
@@ -56,11 +57,11 @@ type Float struct {
 
 // encode packs the three fields. The fraction is without its leading bit.
 func (f *Format) encode(negative bool, exponent int, fraction apint.Int) Float {
-	bits := apint.New(f.Bits, uint64(exponent)).Shl(f.stored()).Or(fraction.And(apint.LowBits(f.Bits, f.Precision-1)))
+	pattern := apint.New(f.Bits, uint64(exponent)).Shl(f.stored()).Or(fraction.And(apint.LowBits(f.Bits, f.Precision-1)))
 	if f.explicitLead && exponent != 0 {
-		bits = bits.Or(apint.OneBit(f.Bits, f.Precision-1))
+		pattern = pattern.Or(apint.OneBit(f.Bits, f.Precision-1))
 	}
-	return Float{f, bits.WithSign(negative)}
+	return Float{f, pattern.WithSign(negative)}
 }
 
 // Decode returns the number with a bit pattern. The x87 patterns whose leading
@@ -146,8 +147,11 @@ func (a Float) IsDenormal() bool { return a.exponentField() == 0 && !a.IsZero() 
 // IsNormal reports whether a is finite and has full precision.
 func (a Float) IsNormal() bool { return a.IsFinite() && a.exponentField() != 0 }
 
-// Is reports whether a has just the bits of the number nearest to x.
-func (a Float) Is(x float64) bool { return a.Bits.Eq(a.Format.Of(x).Bits) }
+// Is reports whether a is the whole number n, which is above 0 and fits every format.
+func (a Float) Is(n uint8) bool {
+	f, exponent := a.Format, bits.Len8(n)-1
+	return a.Bits.Eq(f.encode(false, exponent+f.MaxExponent(), apint.New(f.Bits, uint64(n)).Shl(f.Precision-1-exponent)).Bits)
+}
 
 // Quiet returns a NaN with its quiet bit set.
 func (a Float) Quiet() Float {
@@ -181,8 +185,10 @@ func (a Float) exact() exact {
 
 // Exponent returns the floor of the binary logarithm of a finite number other than zero.
 func (a Float) Exponent() int {
-	x := a.exact()
-	return x.exponent + x.mantissa.BitLen() - 1
+	if a.IsDenormal() {
+		return a.Format.minExponent() - a.Format.Precision + a.fraction().ActiveBits()
+	}
+	return a.exponentField() - a.Format.MaxExponent()
 }
 
 // An Order is the outcome of a comparison. Each is the bit of an fcmp

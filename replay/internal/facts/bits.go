@@ -143,7 +143,7 @@ func (q Query) binaryBits(op ir.Op, v *ir.Value, wanted lanes) knownbits.Bits {
 	a := in.bits(x, wanted)
 	switch op {
 	case ir.OpAdd:
-		return a.Add(b, noWrap(v))
+		return a.Add(b, noWrap(v)).WithHighZeros(max(in.blendZeros(x, y), in.blendZeros(y, x)))
 	case ir.OpSub:
 		k := a.Sub(b, noWrap(v))
 		if v.Has(ir.NSW) && !k.IsNonNegative() && q.BranchImplies(match.Cmp{Pred: ir.SLE, A: y, B: x}) == Yes {
@@ -165,6 +165,46 @@ func (q Query) binaryBits(op ir.Op, v *ir.Value, wanted lanes) knownbits.Bits {
 		return a.Shr(amount, op == ir.OpAShr, v.Has(ir.Exact))
 	}
 	return q.logicBits(v, a, b, wanted)
+}
+
+// blendZeros counts the leading zeros of first + second if that is the weighted
+// mean a*(total - w) + w*d, which is at most total times the greater of a and d.
+func (q Query) blendZeros(first, second *ir.Value) int {
+	if first.Type.IsVector() {
+		return 0
+	}
+	weights := func(rest *ir.Value) (total, w *ir.Value) {
+		if w, total = match.Operands(rest, ir.OpXor); w != nil {
+			return total, w
+		}
+		return match.Operands(match.With(rest, ir.NUW), ir.OpSub)
+	}
+	var a *ir.Value
+	rest := first
+	for factor, other := range match.Swaps(match.Operands(first, ir.OpMul)) {
+		if _, w := weights(other); w != nil {
+			a, rest = factor, other
+			break
+		}
+	}
+	total, w := weights(rest)
+	d := match.Other(second, ir.OpMul, w)
+	if w == nil || d == nil && second != w {
+		return 0
+	}
+	greatest := func(v *ir.Value) apint.Int {
+		if v == nil {
+			return apint.New(first.Type.Bits, 1)
+		}
+		return q.Bits(v).Max(false)
+	}
+	factor, sum, weight := greatest(a).Max(greatest(d), false), greatest(total), greatest(w)
+	bound, wrapped := factor.MulChecked(sum, false)
+	// An xor subtracts only from a total that has every bit of the weight.
+	if wrapped || factor.Or(sum).Or(weight).IsNegative() || rest.Op == ir.OpXor && !weight.SubsetOf(q.Bits(total).One) {
+		return 0
+	}
+	return bound.LeadingZeros()
 }
 
 func (q Query) productBits(v *ir.Value, a, b knownbits.Bits, wanted lanes) knownbits.Bits {

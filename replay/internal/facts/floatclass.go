@@ -40,8 +40,12 @@ func constantClass(v *ir.Value, wanted lanes) Floats {
 	}
 	var k Floats
 	for i, elem := range v.Operands() {
-		if wanted.has(i) && elem.Op != ir.OpPoison {
-			k = merged(k, constantClass(elem, allLanes))
+		switch {
+		case !wanted.has(i) || elem.Op == ir.OpPoison:
+		case k.May == 0:
+			k = constantClass(elem, allLanes)
+		default:
+			k = k.or(constantClass(elem, allLanes))
 		}
 	}
 	return k
@@ -151,14 +155,6 @@ func (o floatOp) arm(i int) Floats {
 	return k.without(^learnt.May).withSign(learnt.Negative)
 }
 
-// merged adds another source to k, which is empty at first.
-func merged(k, other Floats) Floats {
-	if k == (Floats{}) {
-		return other
-	}
-	return k.or(other)
-}
-
 func (o floatOp) moved() Floats {
 	if o.v.Op == ir.OpShuffleVector && match.Splatted(o.v) != nil {
 		return o.in.class(match.Splatted(o.v), o.interest, allLanes)
@@ -186,17 +182,19 @@ func (o floatOp) phi() Floats {
 	if o.in.depth > deepest {
 		return anyFloat
 	}
-	var k Floats
+	k, first := anyFloat, true
 	for i := range o.v.Ops {
 		if input, _, edge := o.in.phiInput(o.v, i); input != o.v {
 			edge.depth = deepest
-			if k = merged(k, edge.class(input, o.interest, o.lanes)); k.May == fp.AnyClass {
+			if next := edge.class(input, o.interest, o.lanes); first {
+				k, first = next, false
+			} else {
+				k = k.or(next)
+			}
+			if k.May == fp.AnyClass {
 				break
 			}
 		}
-	}
-	if k == (Floats{}) {
-		return anyFloat
 	}
 	return k
 }
@@ -225,9 +223,16 @@ func classOfBits(k knownbits.Bits, format *fp.Format) Floats {
 	if low.IsNaN() {
 		result.May = fp.NaNs
 	}
-	allows := func(x fp.Float) bool { return !k.Plus(Floats{May: x.Class()}.bits(format)).HasConflict() }
-	return result.withoutIf(!high.IsNaN(), fp.NaNs).withoutIf(!allows(format.Inf(false)), fp.Infs).
-		withoutIf(!allows(format.Zero(false)), fp.Zeros)
+	result = result.withoutIf(!high.IsNaN(), fp.NaNs)
+	for _, class := range [...]fp.Class{fp.Infs, fp.Zeros} {
+		switch pattern := (Floats{May: class}).bits(format); {
+		case k.Plus(pattern).HasConflict():
+			result = result.without(class)
+		case k.Zero.Eq(pattern.Zero) && k.One.Eq(pattern.One):
+			result.May = class
+		}
+	}
+	return result
 }
 
 func (o floatOp) sum() Floats {
@@ -250,7 +255,7 @@ func (o floatOp) sum() Floats {
 	k = k.withoutIf(add && a.Never(fp.AboveZero) && b.Never(fp.AboveZero), fp.AboveZero)
 	if add && o.v.Operand(0) == o.v.Operand(1) && o.in.neverIs(o.v.Operand(0), undef) {
 		// Doubling keeps the sign, and cannot cancel.
-		k = k.withoutIf(a.asInput(mode.Input).Never(fp.PosZero) && mode.Output == KeepDenormal, fp.PosZero)
+		k = k.withoutIf(a.asInput(mode.Input).asInput(mode.Output).Never(fp.PosZero) && mode.Output <= FlushKeepingSign, fp.PosZero)
 	}
 	// Only -0 + -0 and -0 - 0 give -0.
 	zero := fp.PosZero
@@ -262,9 +267,9 @@ func (o floatOp) sum() Floats {
 
 // signedAsProduct rules out the sign that a product or quotient of a and b cannot have.
 func (k Floats) signedAsProduct(a, b Floats) Floats {
-	mayAgree := !a.Never(fp.Negatives) && !b.Never(fp.Negatives) || !a.Never(fp.Positives) && !b.Never(fp.Positives)
-	mayDiffer := !a.Never(fp.Negatives) && !b.Never(fp.Positives) || !a.Never(fp.Positives) && !b.Never(fp.Negatives)
-	return k.withoutIf(!mayDiffer, fp.Negatives).withoutIf(!mayAgree, fp.Positives)
+	const plus, minus = fp.Positives, fp.Negatives
+	return k.withoutIf(a.Never(minus) && b.Never(minus) || a.Never(plus) && b.Never(plus), minus).
+		withoutIf(a.Never(minus) && b.Never(plus) || a.Never(plus) && b.Never(minus), plus)
 }
 
 func (o floatOp) product() Floats {
@@ -284,7 +289,7 @@ func (o floatOp) product() Floats {
 
 func (o floatOp) quotient() Floats {
 	divide := o.v.Op == ir.OpFDiv
-	if o.v.Operand(0) == o.v.Operand(1) && o.in.neverIs(o.v.Operand(0), undef) {
+	if o.v.Operand(0) == o.v.Operand(1) && (Query{}).neverIs(o.v.Operand(0), undef) {
 		k := Floats{May: fp.NaNs | fp.Zeros}
 		if divide {
 			k.May = fp.NaNs | fp.PosNormal
@@ -296,7 +301,7 @@ func (o floatOp) quotient() Floats {
 		return k.withoutIf(x.Never(fp.NaNs|fp.Infs|fp.Zeros), fp.NaNs).inherit(x, fp.SignalingNaN)
 	}
 	a, b, flush := anyFloat, o.operandFor(1, fp.NaNs|fp.Infs|fp.Zeros|fp.Negatives), o.denormals().Input
-	if b.Never(fp.NaNs) || b.Never(fp.Negatives) || b.Never(fp.Positives) || o.wants(fp.Positives) {
+	if b.Never(fp.NaNs) || b.Never(fp.Negatives) || b.Never(fp.Positives) || !divide && o.wants(fp.Positives) {
 		a = o.operandFor(0, fp.AnyClass)
 	}
 	numbers, divisorNonZero := a.Never(fp.NaNs) && b.Never(fp.NaNs), b.asInput(flush).Never(fp.Zeros)

@@ -77,7 +77,7 @@ func (k Floats) asInput(flush Flush) Floats {
 	if flush != KeepDenormal && !k.Never(fp.PosSubnormal) || flush >= FlushToPositive && !k.Never(fp.NegSubnormal) {
 		k.May |= fp.PosZero
 	}
-	if flush != KeepDenormal && !k.Never(fp.NegSubnormal) {
+	if flush.mayKeepSign() && !k.Never(fp.NegSubnormal) {
 		k.May |= fp.NegZero
 	}
 	return k

@@ -23,7 +23,7 @@ func ArmsMinMax(c match.Cmp, ifTrue, ifFalse *ir.Value) match.MinMax {
 	case ifTrue == c.A && ifFalse == c.B:
 		return match.MinMax{Pred: pred, A: c.A, B: c.B}
 	case ifTrue == c.B && ifFalse == c.A:
-		return match.MinMax{Pred: pred.Swapped(), A: c.B, B: c.A}
+		return match.MinMax{Pred: pred.Swapped(), A: c.A, B: c.B}
 	case isClampOf(c, ifTrue, ifFalse), isClampOf(c.Swapped(), ifTrue, ifFalse):
 		if c.B != ifTrue {
 			pred = pred.Swapped()

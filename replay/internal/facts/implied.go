@@ -220,9 +220,9 @@ func RangeDecides(a intrange.Range, pred ir.Pred, b intrange.Range) Answer {
 func PredImplies(known, c match.Cmp) Answer {
 	have, want := known.Pred, c.Pred
 	if known.SameSign && want.IsSigned() {
-		have = have.WithSign(true)
+		have = have.WithSign(!have.IsSigned())
 	} else if c.SameSign && have.IsSigned() {
-		want = want.WithSign(true)
+		want = want.WithSign(!want.IsSigned())
 	}
 	follows := func(want ir.Pred) bool {
 		if have == ir.EQ {
@@ -231,9 +231,9 @@ func PredImplies(known, c match.Cmp) Answer {
 		return want == have || want == have.OrEqual() || want == ir.NE && have.FalseWhenEqual()
 	}
 	switch {
-	case follows(want), comparesAs(known, want):
+	case follows(want), comparesAs(known, c.Pred), comparesAs(c, known.Pred):
 		return Yes
-	case follows(want.Inverse()):
+	case follows(want.Inverse()), comparesAs(known, c.Pred.Inverse()), comparesAs(c.Inverse(), known.Pred):
 		return No
 	}
 	return Maybe
@@ -245,14 +245,15 @@ func differenceImplies(known, c match.Cmp) Answer {
 	if c.A.Has(ir.NSW) && x == known.A && y == known.B {
 		for _, pred := range [...]ir.Pred{ir.SGT, ir.SGE, ir.SLT, ir.SLE} {
 			beyond := func(n apint.Int) bool { return n.IsZero() || n.IsNegative() != pred.IsLess() }
-			if comparesAs(known, pred) && match.EveryInt(c.B, beyond) && PredImplies(match.Cmp{Pred: pred}, c) == No {
-				return No
+			// LLVM draws only one of the two conclusions from each direction.
+			if result := answer(pred.IsLess()); comparesAs(known, pred) && match.EveryInt(c.B, beyond) && PredImplies(match.Cmp{Pred: pred}, c) == result {
+				return result
 			}
 		}
 	}
 	// Two pointers whose difference is not 0 are not equal.
 	x, y = match.Operands(known.A, ir.OpSub)
-	if n, ok := match.Int(known.B); ok && x != nil && c.Pred.IsEquality() && !known.Pred.Holds(apint.Zero(n.Width()), n) {
+	if n, ok := match.Int(known.B); ok && x != nil && c.Pred.IsEquality() && known.Pred == ir.EQ && !n.IsZero() {
 		if match.Partner(x, y, c.A) == c.B || match.Partner(match.Address(x), match.Address(y), c.A) == c.B {
 			return answer(c.Pred == ir.NE)
 		}

@@ -31,7 +31,26 @@ func (q Query) nonZero(v *ir.Value, wanted lanes) bool {
 		}
 		return !q.exhausted() && isNonNullParam(v)
 	}
-	return isOperator(v) && !q.exhausted() && q.deeper().operatorNonZero(v, wanted)
+	if !isOperator(v) || q.exhausted() {
+		return false
+	}
+	q = q.deeper()
+	return q.operatorNonZero(v, wanted) || roundedUp(v) != nil && q.nonZero(roundedUp(v), wanted)
+}
+
+// roundedUp returns x if v is x shifted right, plus 1 if that dropped any bit.
+func roundedUp(v *ir.Value) *ir.Value {
+	if v.Op != ir.OpAdd && v.Op != ir.OpOr {
+		return nil
+	}
+	for shifted, carry := range match.Swaps(match.Binary(v)) {
+		x, by := match.WithInt(shifted, ir.OpLShr)
+		c := match.ICmp(match.First(carry, ir.OpZExt))
+		if y, mask := match.WithInt(c.A, ir.OpAnd); x != nil && x == y && c.Pred == ir.NE && match.Zero(c.B) && mask.IsMask() && by.Is(uint64(mask.PopCount())) {
+			return x
+		}
+	}
+	return nil
 }
 
 func isNonNullParam(v *ir.Value) bool {
@@ -68,7 +87,7 @@ func (q Query) operatorNonZero(v *ir.Value, wanted lanes) bool {
 	case ir.OpXor:
 		return q.arithmeticNonZero(ir.OpSub, v.Operand(0), v.Operand(1), 0, wanted)
 	case ir.OpOr:
-		return pairedWithZeroTest(v.Operand(0), v.Operand(1)) || q.NonEqual(v.Operand(0), v.Operand(1)) || operand(1) || operand(0)
+		return pairedWithZeroTest(v.Operand(0), v.Operand(1)) || q.nonEqual(v.Operand(0), v.Operand(1), wanted) || operand(1) || operand(0)
 	case ir.OpShl, ir.OpLShr, ir.OpAShr:
 		return q.shiftNonZero(v, wanted)
 	case ir.OpUDiv, ir.OpSDiv:
@@ -170,7 +189,7 @@ func (q Query) arithmeticNonZero(op ir.Op, x, y *ir.Value, flags ir.Flags, wante
 		case a.One.Bit(0):
 			return q.nonZero(y, wanted)
 		case b.One.Bit(0):
-			return q.nonZero(x, wanted)
+			return a.IsNonZero() || q.nonZero(x, wanted)
 		}
 		return a.One.TrailingZeros()+b.One.TrailingZeros() < a.Width()
 	}
@@ -287,9 +306,10 @@ func (q Query) intrinsicNonZero(name string, v *ir.Value, wanted lanes) Answer {
 	case "umax", "uadd.sat":
 		return answer(pairedWithZeroTest(v.Operand(0), v.Operand(1)) || arg(1) || arg(0))
 	case "smax":
-		return answer(arg(1) && bits(1).IsNonNegative() || arg(0) && bits(0).IsNonNegative() || arg(0) && arg(1))
+		first, second := bits(0).IsNonZero() || arg(0), bits(1).IsNonZero() || arg(1)
+		return answer(second && bits(1).IsNonNegative() || first && bits(0).IsNonNegative() || first && second)
 	case "smin", "umin":
-		return answer(name == "smin" && (bits(1).IsNegative() || bits(0).IsNegative()) || arg(0) && arg(1))
+		return answer(name == "smin" && (bits(1).IsNegative() || bits(0).IsNegative() || bits(0).IsNonZero() && bits(1).IsNonZero()) || arg(0) && arg(1))
 	case "cttz":
 		return answer(bits(0).Zero.Bit(0))
 	case "ctlz":

@@ -68,6 +68,15 @@ func LowerObjectSize(l *ir.Layout, call *ir.Value, mustSucceed bool) *ir.Value {
 
 func (s *sizer) span(pointer *ir.Value) (span, bool) {
 	base, offset := StripOffsets(s.layout, pointer, InvariantGroups)
+	for base.Op == ir.OpGEP {
+		// The furthest that an index can go leaves the least.
+		step, ok := gepOffset(s.layout, base, func(index *ir.Value) (apint.Int, bool) { return s.extreme(index, s.mode == LeastSize, 0) })
+		from, further := StripOffsets(s.layout, base.Pointer(), InvariantGroups)
+		if s.budget--; !ok || s.budget < 0 || step.Width() != offset.Width() {
+			return span{}, false
+		}
+		base, offset = from, offset.Add(step).Add(further)
+	}
 	found, ok := s.object(base)
 	step := offset.SExt(64)
 	before, wrappedBefore := apint.NewSigned(64, found.before).AddChecked(step, true)
@@ -82,7 +91,7 @@ func (s *sizer) object(v *ir.Value) (span, bool) {
 	}
 	switch v.Op {
 	case ir.OpAlloca:
-		count, ok := s.constant(v.Operand(0), 0)
+		count, ok := s.count(v.Operand(0))
 		if high, size := bits.Mul64(count, s.layout.AllocSize(v.ElemType())); ok && high == 0 && (s.mode == LeastSize || !v.ElemType().IsScalable()) {
 			return whole(size)
 		}
@@ -133,32 +142,33 @@ func (s *sizer) merge(v *ir.Value, first int) (span, bool) {
 	return merged, ok
 }
 
-// constant returns the value of a count or, unless the size must be exact, the
-// least or greatest of the constants that it is chosen from.
-func (s *sizer) constant(v *ir.Value, depth int) (uint64, bool) {
+// count returns the number that makes an object smallest or largest, as the mode asks.
+func (s *sizer) count(v *ir.Value) (uint64, bool) {
+	n, ok := s.extreme(v, s.mode == GreatestSize, 0)
+	return n.Uint64(), ok && n.ActiveBits() <= 64
+}
+
+// extreme returns the value of a constant or, unless the size must be exact, the
+// least or greatest of the constants that v is chosen from.
+func (s *sizer) extreme(v *ir.Value, greatest bool, depth int) (best apint.Int, ok bool) {
 	const maxChoices = 4
-	if n, ok := match.Int(v); ok {
-		return n.Uint64(), n.ActiveBits() <= 64
+	if depth == maxChoices || s.mode == ExactSize || v.Op != ir.OpSelect && v.Op != ir.OpPhi {
+		best, ok = match.Int(v)
+		return best, ok && depth < maxChoices
 	}
-	if s.mode == ExactSize || depth == maxChoices || v.Op != ir.OpSelect && v.Op != ir.OpPhi {
-		return 0, false
-	}
-	var choices []uint64
 	for i, input := range v.Operands() {
-		if n, ok := s.constant(input, depth+1); i > 0 || v.Op == ir.OpPhi {
-			if !ok {
-				return 0, false
-			}
-			choices = append(choices, n)
+		if i == 0 && v.Op == ir.OpSelect {
+			continue
+		}
+		n, known := s.extreme(input, greatest, depth+1)
+		if !known {
+			return best, false
+		}
+		if !ok || best.SLT(n) == greatest {
+			best, ok = n, true
 		}
 	}
-	if len(choices) == 0 {
-		return 0, false
-	}
-	if s.mode == LeastSize {
-		return slices.Min(choices), true
-	}
-	return slices.Max(choices), true
+	return best, ok
 }
 
 // allocated returns the size that a call's allocsize attribute gives its result.
@@ -176,7 +186,7 @@ func (s *sizer) allocated(call *ir.Value) (size uint64, ok bool) {
 		if err != nil || i >= call.NumArgs() {
 			return 0, false
 		}
-		factor, ok := s.constant(call.Operand(i), 0)
+		factor, ok := s.count(call.Operand(i))
 		high, product := bits.Mul64(size, factor)
 		if size = product; !ok || high != 0 {
 			return 0, false

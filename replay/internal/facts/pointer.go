@@ -78,10 +78,14 @@ func UnderlyingObjects(v *ir.Value) []*ir.Value {
 
 // GEPOffset returns the bytes that a getelementptr adds, if its indices are constant.
 func GEPOffset(l *ir.Layout, gep *ir.Value) (offset apint.Int, ok bool) {
+	return gepOffset(l, gep, match.Int)
+}
+
+func gepOffset(l *ir.Layout, gep *ir.Value, valueOf func(index *ir.Value) (apint.Int, bool)) (offset apint.Int, ok bool) {
 	width := l.IndexBits(gep.Type)
 	offset = apint.Zero(width)
 	for step := range gep.GEPSteps() {
-		switch index, isConst := match.Int(step.Index); {
+		switch index, isConst := valueOf(step.Index); {
 		case !isConst || step.Index.Type.IsVector():
 			return offset, false
 		case index.IsZero():

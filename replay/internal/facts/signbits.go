@@ -126,11 +126,11 @@ func (q Query) operatorSignBits(v *ir.Value, wanted lanes) (count int, final boo
 func (q Query) sumSignBits(v *ir.Value, wanted lanes) (count int, final bool) {
 	x, other := v.Operand(0), v.Operand(1)
 	special := match.AllOnesExactly(other)
+	lanesOfX := allLanes
 	if v.Op == ir.OpSub {
-		x, other = other, x
-		special = other.IsZero()
+		x, other, special, lanesOfX = other, x, x.IsZero(), wanted
 	}
-	if count = q.signBits(x, wanted); count == 1 {
+	if count = q.signBits(x, lanesOfX); count == 1 {
 		return 1, false
 	}
 	if special {

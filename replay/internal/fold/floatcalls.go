@@ -224,7 +224,7 @@ func constrained(c invocation) *ir.Value {
 			mode = env.Rounding
 		}
 		result, status = x[0].Integral(mode)
-		if env.AnyRounding || status == apfloat.Invalid && env.Traps || status != 0 && name == "rint" && env.Strict {
+		if !fitsDouble(result) || env.AnyRounding || status == apfloat.Invalid && env.Traps || status != 0 && name == "rint" && env.Strict {
 			return nil
 		}
 		return c.float(result)

@@ -127,10 +127,10 @@ func FloatOrPoison(v *ir.Value) (apfloat.Float, bool) {
 	return floatOf(scalar(v, ir.OpConstFloat, true))
 }
 
-// IsFloat reports whether v is the floating-point number x.
-func IsFloat(v *ir.Value, x float64) bool {
+// IsFloat reports whether v is a floating-point number that [apfloat.Float.Is] n.
+func IsFloat(v *ir.Value, n uint8) bool {
 	c, ok := Float(v)
-	return ok && c.Is(x)
+	return ok && c.Is(n)
 }
 
 // every reports whether v is a constant with the op that passes a test, or a

@@ -46,8 +46,8 @@ func First(v *ir.Value, op ir.Op) *ir.Value {
 // Swaps yields a, b and then b, a. It yields nothing if a is nil.
 func Swaps(a, b *ir.Value) iter.Seq2[*ir.Value, *ir.Value] {
 	return func(yield func(a, b *ir.Value) bool) {
-		for i := 0; a != nil && i < 2 && yield(a, b); i++ {
-			a, b = b, a
+		for i, x, y := 0, a, b; a != nil && i < 2 && yield(x, y); i++ {
+			x, y = y, x
 		}
 	}
 }

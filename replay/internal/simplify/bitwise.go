@@ -73,10 +73,9 @@ func (s search) andInOrder(a, b *ir.Value) *ir.Value {
 	case match.Other(a, ir.OpOr, b) != nil:
 		return b
 	}
-	for x, notY := range match.Swaps(match.Operands(a, ir.OpOr)) {
-		if match.IsEither(b, ir.OpOr, x, match.Not(notY)) {
-			return x
-		}
+	left, right := match.Operands(a, ir.OpOr)
+	if _, y, x := splitNot(right, left, match.Not); match.IsEither(b, ir.OpOr, x, y) {
+		return x
 	}
 	switch {
 	case guardsOverflow(ir.OpAnd, a, b), match.Neg(a) == b && s.PowerOfTwo(b, true):
@@ -264,10 +263,11 @@ func orInOrder(a, b *ir.Value) *ir.Value {
 	case sameOperands(match.Not(a), ir.OpXor, b, ir.OpOr):
 		return allOnes(a.Type)
 	}
-	if _, x, y := withNot(a, ir.OpAnd, match.Not); match.IsEither(b, ir.OpXor, x, y) {
+	left, right := match.Operands(a, ir.OpAnd)
+	if _, x, y := splitNot(right, left, match.Not); match.IsEither(b, ir.OpXor, x, y) {
 		return b
 	}
-	if _, x, y := withNot(a, ir.OpXor, match.NotExactly); match.IsEither(b, ir.OpAnd, x, y) {
+	if _, x, y := withNot(a, ir.OpXor, match.Not); match.IsEither(b, ir.OpAnd, x, y) {
 		return a
 	}
 	if _, x, y := withNot(a, ir.OpOr, match.Not); match.IsEither(b, ir.OpXor, x, y) {

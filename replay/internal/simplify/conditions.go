@@ -148,7 +148,7 @@ func (search) offsetBound(below, above match.Cmp) verdict {
 func (search) orderedTwice(test, c match.Cmp) verdict {
 	mentions := func(v *ir.Value) bool { return v == test.A || match.Arg(v, "fabs") == test.A }
 	switch {
-	case c.Pred == ir.FFalse || c.Pred > ir.FORD || !mentions(c.A) && !mentions(c.B) || !match.InClass(test.B, ^apfloat.NaNs):
+	case c.Pred == ir.FFalse || c.Pred > ir.FORD || !mentions(c.A) && !mentions(c.B) || !match.InClass(test.B, apfloat.PosZero):
 	case test.Pred == ir.FORD:
 		return keepSecond
 	case test.Pred == ir.FUNO:

@@ -195,7 +195,7 @@ func fdiv(a, b *ir.Value, flags ir.Flags) *ir.Value {
 		return floatOf(a.Type, 1)
 	case flags&ir.Reassoc != 0 && match.Other(a, ir.OpFMul, b) != nil:
 		return match.Other(a, ir.OpFMul, b)
-	case areOpposite(a, b):
+	case match.InClass(match.LeftOf(a, ir.OpFSub, b), fp.Zeros), match.InClass(match.LeftOf(b, ir.OpFSub, a), fp.Zeros):
 		return floatOf(a.Type, -1)
 	case flags&ir.NoInfs != 0 && match.InClass(b, fp.Zeros):
 		return ir.Poison(a.Type)

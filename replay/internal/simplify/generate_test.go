@@ -115,6 +115,7 @@ const prelude = `target datalayout = "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-
 @table = constant [3 x %pair] [%pair { ptr @text, i64 -1 }, %pair { ptr null, i64 72623859790382856 }, %pair { ptr @source, i64 undef }]
 @numbers = constant { float, i16, double, <2 x i32> } { float 1.5, i16 -2, double 0.25, <2 x i32> <i32 1, i32 2> }
 @other = alias i32, getelementptr (i8, ptr @table, i64 16)
+@relative = constant i32 trunc (i64 sub (i64 ptrtoint (ptr @plain to i64), i64 ptrtoint (ptr @relative to i64)) to i32)
 declare ptr @source()
 declare noalias ptr @allocate(i64) allockind("alloc") allocsize(0)
 declare void @use(...)
@@ -186,8 +187,9 @@ func generate(seed uint64, functions int) string {
 	return g.out.String()
 }
 
-func (g *generator) chooseTypes(vector bool) {
-	bits, narrow := pick(g, 8, 8, 8, 8, 4, 32, 64, 96), pick(g, 0, 1, 1, 1, 2, 2, 3)
+// setTypes takes the width of I, and the place of F in floatTypes.
+func (g *generator) setTypes(bits, narrow int, vector bool) {
+	g.values, g.constants = map[valueType][]string{}, map[valueType][]string{}
 	float := func(t *floatType, vector bool) valueType { return valueType{t.name, t.suffix, vector, 0, t} }
 	g.types = map[byte]valueType{
 		'I': intType(bits, vector), 'W': intType(max(16, 2*bits), vector), 'B': intType(1, vector), 'S': intType(bits, false),
@@ -199,14 +201,17 @@ func (g *generator) chooseTypes(vector bool) {
 }
 
 func (g *generator) function(number, theme int) {
-	g.chooseTypes(theme == len(themes)-1 || g.IntN(8) == 0)
-	g.values, g.constants, g.templates = map[valueType][]string{}, map[valueType][]string{}, nil
+	chosen := pick(g, idioms...)
+	vectors, scalars := chosen.needs()
+	vector := theme == len(themes)-1 || g.IntN(8) == 0
+	g.setTypes(pick(g, 8, 8, 8, 8, 8, 8, 8, 8, 4, 4, 32, 32, 64, 64, 96), pick(g, 0, 1, 1, 1, 2, 2, 3), vector)
+	g.templates = nil
 	for range 2 + g.IntN(5) {
 		g.templates = append(g.templates, strings.Split(pick(g, themes[theme]...), "; ")...)
 	}
 	var params, args []string
 	for i, letter := range []byte("IIIFFPPBBCLWSA") {
-		t, name := g.types[letter], fmt.Sprint("%p", i)
+		t, name := g.types[letter], fmt.Sprintf("%%p%d", i)
 		params, args = append(params, t.String()+g.attribute(t)+" "+name), append(args, t.String()+" "+name)
 		if g.IntN(8) == 0 {
 			args[i] = t.String() + " " + g.constant(t)
@@ -220,7 +225,13 @@ func (g *generator) function(number, theme int) {
 	fmt.Fprintf(&g.out, "define void @f%d(%s)%s {\n  call void @g%[1]d(%[4]s)\n  ret void\n}\n", number, signature, mode, strings.Join(args, ", "))
 	fmt.Fprintf(&g.out, "define void @g%d(%s) alwaysinline%s {\nentry:\n", number, signature, mode)
 	g.block = "entry"
-	g.straight(4 + g.IntN(12))
+	if vector && !scalars || !vector && !vectors {
+		for range 3 {
+			(&expansion{g, map[string]operand{}, true}).term(chosen.expr)
+			g.straight(g.IntN(3))
+		}
+	}
+	g.straight(2 + g.IntN(12))
 	switch g.IntN(4) {
 	case 0:
 		g.diamond()
@@ -393,7 +404,11 @@ func (g *generator) scalar(t valueType) string {
 	case t.float == nil:
 		return pick(g, "undef", "poison", "zeroinitializer")
 	}
-	x := t.float.format.Of(pick(g, pick(g, floatValues...), pick(g, floatValues...), pick(g, floatValues...), g.NormFloat64()*10))
+	return t.float.spell(pick(g, pick(g, floatValues...), pick(g, floatValues...), pick(g, floatValues...), g.NormFloat64()*10))
+}
+
+func (t *floatType) spell(value float64) string {
+	x := t.format.Of(value)
 	if x.Format == apfloat.Single {
 		x, _ = x.Convert(apfloat.Double, apfloat.NearestEven)
 	}
@@ -401,5 +416,5 @@ func (g *generator) scalar(t valueType) string {
 	if x.Format == apfloat.Quad {
 		digits = digits[16:] + digits[:16]
 	}
-	return t.float.literal + digits
+	return t.literal + digits
 }

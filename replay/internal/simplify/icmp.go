@@ -24,7 +24,7 @@ func (s search) icmp(c match.Cmp) *ir.Value {
 		if c.B.IsConst() {
 			return fold.Compare(s.Layout, c.Pred, c.A, c.B)
 		}
-		c = c.Swapped()
+		c = turned(c)
 	}
 	switch {
 	case c.B.Op == ir.OpPoison:
@@ -41,6 +41,9 @@ func (s search) icmp(c match.Cmp) *ir.Value {
 	}
 	return nil
 }
+
+// turned exchanges the operands of a comparison. LLVM forgets samesign when it does that.
+func turned(c match.Cmp) match.Cmp { return match.Cmp{Pred: c.Pred.Swapped(), A: c.B, B: c.A} }
 
 // nestedICmp simplifies a made-up comparison, if there is budget for it.
 func (s search) nestedICmp(c match.Cmp) *ir.Value {
@@ -142,8 +145,17 @@ func (search) ofDeclaredRanges(c match.Cmp) *ir.Value {
 
 // ofCasts compares the operands of casts instead of their results.
 func (s search) ofCasts(c match.Cmp) *ir.Value {
+	if p := match.Address(c.A); p != nil && s.isWholeAddress(c.A) {
+		q := match.Address(c.B)
+		if c.B.IsConst() {
+			q = fold.Expr(ir.Expr(ir.OpIntToPtr, p.Type, 0, c.B))
+		}
+		if q != nil && q.Type == p.Type {
+			return s.nestedICmp(c.Of(p, q))
+		}
+	}
 	op := c.A.Op
-	if op != ir.OpZExt && op != ir.OpSExt && (op != ir.OpPtrToInt || !s.isWholeAddress(c.A)) {
+	if op != ir.OpZExt && op != ir.OpSExt {
 		return nil
 	}
 	narrow := c.Of(c.A.Operand(0), nil)
@@ -153,9 +165,6 @@ func (s search) ofCasts(c match.Cmp) *ir.Value {
 	switch {
 	case c.B.Is(op) && c.B.Operand(0).Type == narrow.A.Type:
 		return s.nestedICmp(narrow.Of(narrow.A, c.B.Operand(0)))
-	case op == ir.OpPtrToInt && c.B.IsConst():
-		return s.nestedICmp(narrow.Of(narrow.A, fold.Expr(ir.Expr(ir.OpIntToPtr, narrow.A.Type, 0, c.B))))
-	case op == ir.OpPtrToInt:
 	case match.Extended(c.B) == narrow.A:
 		// Of the two extensions of one value, zext is the less unsigned and the greater signed.
 		if op == ir.OpSExt {

@@ -43,7 +43,7 @@ func (s search) ofSums(c match.Cmp) *ir.Value {
 			return v
 		}
 	}
-	if isOrdered(c.A) && isOrdered(c.B) || c.Pred == ir.SLT && boundsOtherSum(c.A, c.B) {
+	if isOrdered(c.A) && isOrdered(c.B) || c.Pred.IsSigned() && boundsOtherSum(c.A, c.B) {
 		for shared, left := range match.Swaps(match.Operands(c.A, ir.OpAdd)) {
 			if right := match.Other(c.B, ir.OpAdd, shared); right != nil {
 				return s.nestedICmp(c.Of(left, right))

@@ -14,7 +14,7 @@ import (
 // ofPointers compares two pointers, or their addresses, by the objects that they point into.
 func (s search) ofPointers(c match.Cmp) *ir.Value {
 	a, b := c.A, c.B
-	if p, q := match.First(a, ir.OpPtrToInt), match.First(b, ir.OpPtrToInt); p != nil && q != nil && p.Type == q.Type && s.isWholeAddress(a) {
+	if p, q := match.Address(a), match.Address(b); p != nil && q != nil && p.Type == q.Type && s.isWholeAddress(a) {
 		a, b = p, q
 	} else if !a.Type.IsPointer() {
 		return nil
@@ -170,7 +170,7 @@ func (s search) cancelledBase(gep, pointer, index *ir.Value) *ir.Value {
 		return nil
 	}
 	switch base, offset := facts.StripOffsets(s.Layout, pointer, facts.InBoundsOnly); base {
-	case match.First(match.Not(index), ir.OpPtrToInt):
+	case match.First(match.LeftOf(index, ir.OpXor, allOnes(index.Type)), ir.OpPtrToInt):
 		offset = offset.Dec()
 		fallthrough
 	case match.First(match.Neg(index), ir.OpPtrToInt):

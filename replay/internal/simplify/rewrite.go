@@ -165,14 +165,14 @@ func (s search) comparePerChoice(c match.Cmp) *ir.Value {
 		return v
 	}
 	if c.A.Op != ir.OpPhi {
-		c = c.Swapped()
+		c = turned(c)
 	}
 	return s.perInput(c.A, c.B, func(s search, a, b *ir.Value) *ir.Value { return s.compare(c.Of(a, b)) })
 }
 
 func (s search) comparePerArm(c match.Cmp) *ir.Value {
 	if c.A.Op != ir.OpSelect {
-		c = c.Swapped()
+		c = turned(c)
 	}
 	cond, a, b := match.Arms(c.A)
 	if cond == nil || s.budget == 0 {

@@ -21,7 +21,7 @@ type substitution struct {
 // worksByLane reports whether each lane of the result depends only on the same lane of the operands.
 func worksByLane(v *ir.Value) bool {
 	if v.Op != ir.OpCall {
-		return v.Op != ir.OpShuffleVector && v.Op != ir.OpBitCast && v.Op != ir.OpExtractElement && !v.Op.IsCall()
+		return (v.Op != ir.OpShuffleVector || isBlend(v)) && v.Op != ir.OpBitCast && v.Op != ir.OpExtractElement && !v.Op.IsCall()
 	}
 	switch name := v.Intrinsic(); name {
 	case "fabs", "copysign", "fma", "fmuladd", "ldexp", "fptosi.sat", "fptoui.sat",
