@@ -77,9 +77,43 @@ func (f *loaded) mapIfCanonical(file *os.File, keepBlanks bool) bool {
 // readAll reads to the end, which is expected after size bytes if size is not 0.
 func readAll(r io.Reader, size int) ([]byte, error) {
 	if size == 0 {
-		return io.ReadAll(r)
+		return readStream(r)
 	}
 	buffer := bytes.NewBuffer(source.Allocate(size + bytes.MinRead)[:0])
 	_, err := buffer.ReadFrom(r)
 	return buffer.Bytes(), err
+}
+
+const chunkSize = 1 << 20
+
+// readStream is io.ReadAll at half the peak memory: past the first chunk it reads
+// into mappings, and gives each back to the system as soon as it is copied.
+func readStream(r io.Reader) ([]byte, error) {
+	head, err := io.ReadAll(io.LimitReader(r, chunkSize))
+	if err != nil || len(head) < chunkSize {
+		return head, err
+	}
+	var chunks []mmap.MMap
+	defer func() {
+		for _, chunk := range chunks {
+			_ = chunk.Unmap()
+		}
+	}()
+	size := len(head)
+	for n := chunkSize; n == chunkSize; size += n {
+		chunk, err := mmap.MapRegion(nil, chunkSize, mmap.COPY, mmap.ANON, 0)
+		if err != nil {
+			return nil, err
+		}
+		chunks = append(chunks, chunk)
+		if n, err = io.ReadFull(r, chunk); err != nil && err != io.EOF && err != io.ErrUnexpectedEOF {
+			return nil, err
+		}
+	}
+	all := source.Allocate(size)
+	for pos := copy(all, head); len(chunks) > 0; chunks = chunks[1:] {
+		pos += copy(all[pos:], chunks[0])
+		_ = chunks[0].Unmap()
+	}
+	return all, nil
 }

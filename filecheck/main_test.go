@@ -5,12 +5,14 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -123,6 +125,21 @@ func TestLargeFiles(t *testing.T) {
 		}
 		if string(must(os.ReadFile(filepath.Join(dir, "input")))) != input {
 			t.Errorf("%s: the input file was changed", name)
+		}
+	}
+}
+
+func TestLongStreams(t *testing.T) {
+	const megabyte = 1 << 20
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{"checks": "CHECK: {{^<a*>$}}\n"})
+	for _, size := range []int{megabyte - 1, megabyte, megabyte + 1, 2 * megabyte, 3*megabyte + 5} {
+		text := "<" + strings.Repeat("a", size-2) + ">"
+		for ending, want := range map[error]int{io.EOF: 0, io.ErrClosedPipe: 2} {
+			stdin := io.MultiReader(strings.NewReader(text), iotest.ErrReader(ending))
+			if got := filecheck.Main(t.Context(), &tool.Call{Args: []string{"checks"}, Dir: dir, Stdin: stdin, Stderr: io.Discard}); got != want {
+				t.Errorf("%d bytes and then %v: exit %d, want %d", size, ending, got, want)
+			}
 		}
 	}
 }

@@ -76,9 +76,8 @@ func (m *Matcher) backtrack(p program, start, end int) bool {
 				marks[in.arg] = pos
 			case instBackRef:
 				from, to := marks[2*in.arg], marks[2*in.arg+1]
-				alive = 0 <= from && from <= to && strings.HasPrefix(m.text[pos:end], m.text[from:to])
+				alive = 0 <= from && from <= to && m.repeats(m.text[pos:end], m.text[from:to])
 				pc, pos = in.target, pos+to-from
-				m.work += max(to-from, 0) / 16
 			case instLoopStart:
 				passStarts[in.arg] = pos
 			case instLoopEnd:
@@ -95,6 +94,16 @@ func (m *Matcher) backtrack(p program, start, end int) bool {
 		}
 	}
 	return false
+}
+
+// repeats reports whether text starts with group, and counts the work of a long comparison.
+func (m *Matcher) repeats(text, group string) bool {
+	const bytesPerStep = 32
+	if len(text) < len(group) || !strings.HasPrefix(text, group[:min(len(group), bytesPerStep)]) {
+		return false
+	}
+	m.work += len(group) / bytesPerStep
+	return strings.HasPrefix(text, group)
 }
 
 // maxRetreats bounds the memory of a search to some hundreds of megabytes.

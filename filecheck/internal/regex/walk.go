@@ -168,7 +168,7 @@ func (m *Matcher) walk(i, pos int) {
 			m.marks[t.arg] = pos
 		case opBackRef:
 			group := text[m.marks[2*t.arg]:m.marks[2*t.arg+1]]
-			if !m.walkOn(1+len(group)/16) || !strings.HasPrefix(text[pos:], group) {
+			if !m.walkOn(1) || !m.repeats(text[pos:], group) {
 				return
 			}
 			pos += len(group)
