@@ -124,7 +124,8 @@ func (in *Inliner) markLifetimes() {
 	}
 	start, void := in.entry.First(), in.module.Context.Void
 	for _, slot := range in.slots {
-		if slot.Has(ir.SwiftError) || slot.Operand(0).IsZero() || hasLifetimeMarker(slot) {
+		empty := slot.Operand(0).IsZero() || in.module.Layout.AllocSize(slot.ElemType()) == 0
+		if slot.Has(ir.SwiftError) || empty || hasLifetimeMarker(slot) {
 			continue
 		}
 		insertAhead(intrinsic.Call(in.module, "lifetime.start", void, slot), start)
