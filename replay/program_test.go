@@ -3,6 +3,7 @@ package replay_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -120,8 +121,10 @@ func (w *programWriter) statements(depth int) {
 			w.define(&w.ints, "%scall %s", w.pick("", "", "tail "), w.call())
 		case 8:
 			w.invoke()
-		case 9, 10:
+		case 9:
 			w.choice(depth)
+		case 10:
+			w.ladder()
 		default:
 			w.loop(depth)
 		}
@@ -164,6 +167,34 @@ func (w *programWriter) choice(depth int) {
 		}
 		w.ints, w.pointers = w.ints[:ints], w.pointers[:pointers]
 	}
+	w.label(join)
+	w.define(&w.ints, "phi i32 %s", strings.Join(incoming, ", "))
+}
+
+// ladder writes a row of tests that each may leave for one block, so that its
+// phi loses many entries at once, in each way that it can.
+func (w *programWriter) ladder() {
+	join := w.fresh("join")
+	var incoming []string
+	for range 3 + w.IntN(5) {
+		next, exit, edges := w.fresh("rung"), w.pick(join, w.fresh("exit")), 1
+		if w.IntN(3) == 0 {
+			edges = 2
+			w.line("  switch i32 %s, label %%%s [ i32 0, label %%%s i32 1, label %%%[3]s ]", w.integer(), next, exit)
+		} else {
+			w.line("  br i1 %s, label %%%s, label %%%s", w.define(nil, "icmp ugt i32 %s, %s", w.integer(), w.integer()), exit, next)
+		}
+		if exit != join {
+			w.label(exit)
+			w.line("  br label %%%s", join)
+			edges = 1
+		}
+		incoming = append(incoming, slices.Repeat([]string{fmt.Sprintf("[ %d, %%%s ]", w.names, w.block)}, edges)...)
+		w.label(next)
+	}
+	incoming = append(incoming, fmt.Sprintf("[ 0, %%%s ]", w.block))
+	w.Shuffle(len(incoming), func(i, j int) { incoming[i], incoming[j] = incoming[j], incoming[i] })
+	w.line("  br label %%%s", join)
 	w.label(join)
 	w.define(&w.ints, "phi i32 %s", strings.Join(incoming, ", "))
 }

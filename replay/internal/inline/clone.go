@@ -237,6 +237,7 @@ func (in *Inliner) connectTerminator(original, copied *ir.Value) {
 }
 
 // connectPhis fills in the phis of a block's copy, less the edges that are gone.
+// Removing an entry moves the last one, so the direction of each loop shows.
 func (in *Inliner) connectPhis(original *ir.Block) {
 	b, edges := in.blocks[original.ID], 0
 	for range b.Preds() {
@@ -244,39 +245,32 @@ func (in *Inliner) connectPhis(original *ir.Block) {
 	}
 	for old := range original.Phis() {
 		phi := in.values[old.ID].value
-		// An entry that is removed is replaced by the last, so that is the one to read next.
-		for i, source := 0, 0; i < len(phi.Ops); {
-			if from := in.blocks[old.PhiBlocks()[source].ID]; from == nil {
+		for i, source := range slices.Backward(old.PhiBlocks()) {
+			if from := in.blocks[source.ID]; from == nil {
 				phi.RemoveIncoming(i)
-				source = len(phi.Ops)
 			} else {
 				phi.PhiBlocks()[i] = from
-				phi.SetOperand(i, in.mapped(old.Operand(source)))
-				i++
-				source = i
+				phi.SetOperand(i, in.mapped(old.Operand(i)))
 			}
 		}
-	}
-	if first := b.First(); len(first.Ops) > edges {
-		dropFoldedEdges(b, first.PhiBlocks())
+		if len(phi.Ops) > edges {
+			dropFoldedEdges(phi)
+		}
 	}
 }
 
-// dropFoldedEdges removes the phi entries of predecessors that were copied but
-// now jump elsewhere.
-func dropFoldedEdges(b *ir.Block, sources []*ir.Block) {
+// dropFoldedEdges removes the entries for predecessors that were copied but now
+// jump elsewhere.
+func dropFoldedEdges(phi *ir.Value) {
 	edges := map[*ir.Block]int{}
-	for pred := range b.Preds() {
+	for pred := range phi.Block.Preds() {
 		edges[pred]++
 	}
-	var gone []*ir.Block
-	for _, from := range sources {
+	for i := len(phi.Ops) - 1; i >= 0; i-- {
+		from := phi.PhiBlocks()[i]
 		if edges[from]--; edges[from] < 0 {
-			gone = append(gone, from)
+			phi.RemoveIncoming(i)
 		}
-	}
-	for _, from := range gone {
-		b.RemovePred(from, true)
 	}
 }
 
