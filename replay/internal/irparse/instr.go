@@ -37,6 +37,9 @@ func (p *parser) instruction() *ir.Value {
 	}
 	flags := p.operatorFlags()
 	v := p.operation(op)
+	if op == ir.OpPhi && p.tok == ',' {
+		flags = 0 // LLVM's reader loses the flags of a phi that has attachments
+	}
 	if v != nil {
 		v.Flags = flags
 	} else {
