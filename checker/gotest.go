@@ -108,6 +108,11 @@ func tell(t *testing.T, narrator report.Narrator, r *harness.Result, interruptio
 	for _, path := range r.Updated {
 		text += "updated " + narrator.Path(path) + "\n"
 	}
+	for _, f := range r.Findings {
+		if line := f.Format(narrator.Path(f.Path)) + "\n"; !strings.Contains(text, line) {
+			text += line
+		}
+	}
 	_, _ = t.Output().Write([]byte(text)) // It never fails.
 	switch {
 	case r.Code.IsFailure() || r.Code == harness.Skipped:

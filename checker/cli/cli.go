@@ -104,6 +104,7 @@ func (c *command) execute(ctx context.Context, tools []Tool) error {
 	})
 	c.defineSuiteFlags(root.Flags())
 	c.defineRunFlags(root.Flags())
+	root.AddCommand(c.lintCommand())
 	for _, t := range tools {
 		run := func(args ...string) { c.status = callTool(ctx, t, c.call, args) }
 		sub := &cobra.Command{

@@ -102,6 +102,7 @@ func (c *command) summarize(results []*harness.Result, elapsed time.Duration) {
 		}
 		return t.Name
 	}
+	c.listFindings(out, results)
 	c.summary.Write(out, results, elapsed)
 }
 

@@ -127,6 +127,7 @@ type Recorder struct {
 
 	mu          sync.Mutex
 	comparisons []*Comparison
+	calls       []Call
 	faults      []Fault
 	unpacked    map[string]*Origin
 }
@@ -170,7 +171,7 @@ func (r *Recorder) Comparisons() []*Comparison {
 func (r *Recorder) Reset() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.comparisons, r.faults, r.unpacked, r.Start = nil, nil, nil, time.Now()
+	r.comparisons, r.calls, r.faults, r.unpacked, r.Start = nil, nil, nil, nil, time.Now()
 }
 
 // Unpacked notes that parts of the file at path, whose content is file, now lie under dir.

@@ -49,9 +49,26 @@ func Files(program string, call *tool.Call) []string {
 // valueFlags lists the options whose value is the next argument.
 var valueFlags = map[string][]string{"diff": {"-I", "-U", "-C", "-x", "--label"}, "cmp": {"-i", "-n"}}
 
+// A Call is a run of a watched program, whose name starts Args.
+type Call struct {
+	Site
+	Args []string
+	Dir  string
+}
+
+// Calls returns those that [Recorder.Observe] has seen.
+func (r *Recorder) Calls() []Call {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.calls
+}
+
 // Observe has run carry out a call of a watched program, and records what it
 // compared or unpacked. It returns the status that the test should see.
 func (r *Recorder) Observe(site Site, program string, call *tool.Call, run func(*tool.Call) int) int {
+	r.mu.Lock()
+	r.calls = append(r.calls, Call{site, append([]string{program}, call.Args...), call.Dir})
+	r.mu.Unlock()
 	watched := *call
 	var stdin lockedBuffer
 	if call.Stdin != nil {

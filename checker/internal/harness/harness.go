@@ -18,6 +18,7 @@ import (
 
 	"github.com/relit-project/relit/checker/internal/builtin"
 	"github.com/relit-project/relit/checker/internal/compare"
+	"github.com/relit-project/relit/checker/internal/lint"
 	"github.com/relit-project/relit/checker/internal/shell"
 	"github.com/relit-project/relit/checker/internal/suite"
 	"github.com/relit-project/relit/filecheck"
@@ -55,6 +56,7 @@ type Harness struct {
 	finder  *suite.Finder
 	groups  map[string]chan struct{}
 	serial  atomic.Int64
+	linter  lint.Linter
 	// execDirs maps each folder of tests to a func() (string, error) that makes
 	// the folder they run in.
 	execDirs sync.Map

@@ -74,7 +74,7 @@ func (t *trial) litTest(script *runline.Script) (func(context.Context) error, er
 	if err != nil {
 		return nil, err
 	}
-	t.recorder.Scratch = []string{t.WorkDir, filepath.Join(dir, "Output")}
+	t.dir, t.recorder.Scratch = dir, []string{t.WorkDir, filepath.Join(dir, "Output")}
 	commands, err := t.expand(script, dir, t.test.Config.Features.Holds)
 	if err != nil {
 		return nil, err

@@ -26,8 +26,10 @@ type Plan struct {
 }
 
 // Plan lists a test's commands without running them.
-func (h *Harness) Plan(test *suite.Test) (*Plan, error) {
-	t := &trial{Harness: h, test: test, recorder: new(compare.Recorder), transcript: new(transcript.Transcript)}
+func (h *Harness) Plan(test *suite.Test) (*Plan, error) { return h.plan(test, new(compare.Recorder)) }
+
+func (h *Harness) plan(test *suite.Test, recorder *compare.Recorder) (*Plan, error) {
+	t := &trial{Harness: h, test: test, recorder: recorder, transcript: new(transcript.Transcript)}
 	file, err := t.read()
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package harness
 import (
 	"time"
 
+	"github.com/relit-project/relit/checker/internal/lint"
 	"github.com/relit-project/relit/checker/internal/suite"
 )
 
@@ -53,6 +54,8 @@ type Result struct {
 	Hints []string
 	// Update says what -update would change, or why it has not.
 	Update string
+	// Findings is what the test holds but never uses.
+	Findings []lint.Finding
 	// Log shows every command with its output. It is kept only with [Options.KeepLogs].
 	Log string
 	// Updated lists the files that were rewritten to make the test pass.

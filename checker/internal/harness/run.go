@@ -29,6 +29,9 @@ type trial struct {
 	result   *Result
 	// expectFailure reports that XFAIL applies.
 	expectFailure bool
+	// file is the test's text, and dir is the folder that it starts in.
+	file []byte
+	dir  string
 
 	// These belong to the current attempt.
 	group      *program.Group
@@ -70,6 +73,7 @@ func (h *Harness) Run(ctx context.Context, test *suite.Test, recorder *compare.R
 		t.judge(ctx, t.limit(ctx, attempt), Fail)
 	}
 	t.conclude(ctx)
+	t.lint()
 	return result
 }
 
@@ -109,17 +113,20 @@ func (t *trial) read() ([]byte, error) {
 		return nil, t.test.Fault
 	}
 	file, err := t.recorder.ReadFile(t.test.Path)
+	t.file = file
 	return file, cmp.Or(err, runline.CheckText(file))
 }
 
 func (t *trial) scenario(file []byte) *scenario.Scenario {
 	config := t.test.Config
 	t.recorder.Scratch = []string{t.WorkDir}
-	return &scenario.Scenario{
+	s := &scenario.Scenario{
 		Path: t.test.Path, File: file, Scratch: t.ScratchPath(), KeepWork: t.options.KeepWork,
 		Env: config.Declared, Features: config.Features, Dialect: config.Dialect, Tools: &config.Tools,
 		Group: t.group, Recorder: t.recorder, Transcript: t.transcript, SetTimeout: t.setTimeout,
 	}
+	t.dir = s.WorkDir()
+	return s
 }
 
 // A timeoutError is the cause that ends an attempt which has run too long.

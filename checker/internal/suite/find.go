@@ -246,5 +246,5 @@ func (f *Finder) hasRunLine(path string) (bool, error) {
 	}
 	f.buffer.Write(head[:n])
 	_, err = f.buffer.ReadFrom(file)
-	return runline.IsTest(f.buffer.Bytes()), err
+	return runline.IsTest(f.buffer.Bytes()) || f.options.Lenient && bytes.Contains(f.buffer.Bytes(), []byte("RUN :")), err
 }

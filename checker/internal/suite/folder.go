@@ -27,7 +27,7 @@ func (d *folder) path() string { return filepath.Join(d.suite.SourceRoot, d.rel)
 func (f *Finder) litFile(dir string, kinds ...string) string {
 	for _, kind := range kinds {
 		for _, extension := range []string{".cfg.py", ".cfg"} {
-			if file := filepath.Join(dir, f.options.Lit.Prefix+kind+extension); exists(file) {
+			if file := filepath.Join(dir, f.options.Lit.Prefix+kind+extension); !f.options.WithoutLit && exists(file) {
 				return file
 			}
 		}

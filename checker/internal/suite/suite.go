@@ -22,6 +22,10 @@ type Options struct {
 	Tools    program.Set
 	Features []string
 	Lit      litcfg.Settings
+	// Lenient makes a file a test even if its only RUN lines are misspelt.
+	Lenient bool
+	// WithoutLit ignores lit's configuration files.
+	WithoutLit bool
 	// Messages gets warnings, and whatever lit configurations print.
 	Messages io.Writer
 }

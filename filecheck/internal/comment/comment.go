@@ -4,14 +4,14 @@ package comment
 
 import "strings"
 
-// marks are what the leaders of the usual languages are made of.
-const marks = "/;#*!@%-<("
+// Marks are what the leaders of the usual languages are made of.
+const Marks = "/;#*!@%-<("
 
 // Split cuts the text before a directive where the directive's own comment
 // starts. The leader keeps the blanks after it, and is empty if there is none.
 func Split(before string) (code, leader string) {
 	text := strings.TrimRight(before, " \t")
-	start := len(strings.TrimRight(text, marks))
+	start := len(strings.TrimRight(text, Marks))
 	switch word := strings.TrimLeft(text, " \t"); {
 	case word == "REM" || word == "dnl" || word == "C":
 		start = len(text) - len(word)

@@ -1,0 +1,294 @@
+package lint
+
+import (
+	"bytes"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/relit-project/relit/checker/internal/archive"
+	"github.com/relit-project/relit/checker/internal/program"
+	"github.com/relit-project/relit/checker/internal/shell"
+	"github.com/relit-project/relit/filecheck"
+	"github.com/relit-project/relit/tool"
+)
+
+// A survey is which command of a test reads what.
+type survey struct {
+	*Test
+	// head is the text before the first of parts, which are unpacked under dirs.
+	head  []byte
+	parts []archive.Part
+	dirs  []string
+
+	// usages belongs to parts, whole to the test's file, and external to other files, by path.
+	usages   []usage
+	whole    usage
+	external map[string]*usage
+	// hidden is for a FileCheck that cannot be traced: one in a script, or one
+	// whose check file the test makes. It may read any of the test's text.
+	hidden        usage
+	runsFileCheck bool
+	// goldens holds the names of the parts that are compared with.
+	goldens map[string]bool
+}
+
+func newSurvey(t *Test) *survey {
+	s := &survey{Test: t, head: t.File}
+	if t.IsScenario {
+		_, members, _ := archive.Txtar(t.File) // Running the test reports its faults.
+		s.unpack(members, t.Dir)
+	}
+	for _, c := range t.Commands {
+		switch name := program.BaseName(c.Args[0]); {
+		case strings.HasPrefix(strings.ToLower(name), "filecheck"):
+			s.fileCheck(c)
+		case name == "split-file" && !t.IsScenario:
+			files := slices.DeleteFunc(slices.Clone(c.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+			if len(files) == 2 && resolve(c, files[0]) == t.Path {
+				sections, _ := archive.SplitFile(t.File, false)
+				s.unpack(sections, resolve(c, files[1]))
+			}
+		case name == "cmp" || name == "cmpenv" || name == "diff":
+			for _, arg := range c.Args[1:] {
+				if i := s.partAt(resolve(c, arg)); i >= 0 {
+					s.goldens[s.parts[i].Name] = true
+				}
+			}
+		default:
+			s.other(c)
+		}
+	}
+	s.readRawText()
+	return s
+}
+
+func resolve(c shell.Planned, name string) string {
+	return filepath.Clean((&tool.Call{Dir: c.Dir}).Path(name))
+}
+
+func (s *survey) unpack(parts []archive.Part, dir string) {
+	if s.dirs = append(s.dirs, dir); s.parts == nil && len(parts) > 0 {
+		s.parts, s.usages, s.goldens = parts, make([]usage, len(parts)), map[string]bool{}
+		s.head = s.File[:bytes.LastIndexByte(s.File[:parts[0].Start-1], '\n')+1]
+	}
+}
+
+// partAt returns the index of the part that is unpacked at a path, or -1.
+func (s *survey) partAt(path string) int {
+	for _, dir := range s.dirs {
+		if isUnder(path, dir) && path != dir {
+			name := path[len(dir)+1:]
+			if i := slices.IndexFunc(s.parts, func(p archive.Part) bool { return filepath.Clean(p.Name) == name }); i >= 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+func (s *survey) fileCheck(c shell.Planned) {
+	s.runsFileCheck = true
+	command, _ := filecheck.ParseCommand(&tool.Call{Name: c.Args[0], Args: c.Args[1:], Dir: c.Dir, Stdout: io.Discard, Stderr: io.Discard})
+	if command == nil {
+		s.hidden.mention(strings.Join(c.Args, " "))
+		return
+	}
+	u := &usage{prefixes: command.Options.Prefixes, comments: command.Options.CommentPrefixes, isChecked: !c.Negated, tests: []string{s.Path}}
+	if len(u.prefixes) == 0 {
+		u.prefixes = []string{"CHECK"}
+	}
+	u.anyPrefix = slices.ContainsFunc(u.prefixes, isComputed)
+	path := resolve(c, command.CheckFile)
+	switch i := s.partAt(path); {
+	case path == s.Path:
+		s.whole.join(u)
+	case i >= 0:
+		s.usages[i].join(u)
+	case command.CheckFile == "-" || isComputed(command.CheckFile) && !isFile(path) || isUnder(path, s.Dir) && !isUnder(s.Path, s.Dir) ||
+		strings.Contains(filepath.ToSlash(path), "/Output/") || !isFile(path):
+		u.isChecked = true
+		s.hidden.join(u)
+	default:
+		if s.external == nil {
+			s.external = map[string]*usage{}
+		}
+		if s.external[path] == nil {
+			s.external[path] = &usage{}
+		}
+		s.external[path].join(u)
+	}
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// isComputed reports whether a word still holds a variable or a substitution.
+func isComputed(word string) bool { return strings.ContainsAny(word, "$%`") }
+
+// other looks for a FileCheck that some other command runs.
+func (s *survey) other(c shell.Planned) {
+	isChecker := func(word string) bool { return strings.Contains(strings.ToLower(filepath.Base(word)), "check") }
+	name := program.BaseName(c.Args[0])
+	if name == "exec" && len(c.Args) > 1 {
+		name = program.BaseName(c.Args[1])
+	}
+	isInterpreter := slices.Contains([]string{"sh", "bash", "perl", "python"}, strings.TrimRight(name, "0123456789."))
+	// A wrapper, such as check_clang_tidy.py, has prefixes of its own.
+	if isChecker(name) || isInterpreter && len(c.Args) > 1 && !strings.Contains(c.Args[1], " ") && isChecker(c.Args[1]) {
+		s.hidden.anyPrefix = true
+		s.hidden.mention("")
+	}
+	if slices.ContainsFunc(c.Args, func(arg string) bool { return patterns().fileCheck.MatchString(arg) }) && !slices.Contains(assertions, name) {
+		s.hidden.mention(strings.Join(c.Args, " "))
+	}
+}
+
+// assertions lists the commands whose arguments are only text.
+var assertions = []string{"stdout", "stderr", "grep", "skip", "stop"}
+
+// readRawText looks for the prefixes that the commands do not show.
+func (s *survey) readRawText() {
+	for i, p := range s.parts {
+		if !s.usages[i].isChecked && bytes.Contains(p.Data, []byte("FileCheck")) && patterns().fileCheck.Match(p.Data) {
+			s.hidden.mention(string(p.Data))
+		}
+	}
+	if s.IsScenario || !s.runsFileCheck && !s.IsPartial || !bytes.Contains(s.head, []byte("check-prefix")) {
+		return
+	}
+	// Another machine may give a substitution another value, and take other branches of %if.
+	var written usage
+	for line := range bytes.Lines(s.head) {
+		if bytes.Contains(line, []byte("RUN:")) || bytes.Contains(line, []byte("DEFINE:")) {
+			written.mention(string(line))
+		}
+	}
+	if s.whole.anyPrefix = s.whole.anyPrefix || written.anyPrefix && !bytes.Contains(s.head, []byte("DEFINE:")); s.IsPartial {
+		s.whole.join(&written)
+	} else if len(s.whole.prefixes) > 0 && bytes.Count(s.head, []byte("%if")) > 1 {
+		s.whole.prefixes = union(s.whole.prefixes, slices.DeleteFunc(written.prefixes, func(p string) bool { return p == "CHECK" }))
+	}
+}
+
+var patterns = sync.OnceValue(func() (p struct{ fileCheck, prefixes, sourcePath, keyword *regexp.Regexp }) {
+	p.fileCheck = regexp.MustCompile(`(?m)(?:^|[\s/|;&("'])FileCheck(?:-\d+|\.exe)?(?:$|["'\s])`)
+	p.prefixes = regexp.MustCompile(`-check-prefix(?:es)?[= ]+["']?([^\s"'|;&)]+)`)
+	p.sourcePath = regexp.MustCompile(`(?:%/?[Sp]|\$\{?SRCDIR\}?)/(?:[^\s"']*/)?([^\s"'/]+)`)
+	p.keyword = regexp.MustCompile(`^(?:\x{feff})?[\s;#/*!@%-]*(?:((RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|ALLOW_RETRIES)[ \t]+:|(REQUIRE):)|` +
+		`((?i:run|rnu|urn|runn|ru|un)[ \t]*[:;]|RUN[ \t]).*(?:%s\b|FileCheck))`)
+	return p
+})
+
+// mention enables the default prefix, and any that a text of commands names.
+func (u *usage) mention(text string) {
+	u.prefixes, u.isChecked = union(u.prefixes, []string{"CHECK"}), true
+	for _, match := range patterns().prefixes.FindAllStringSubmatch(text, -1) {
+		u.prefixes, u.anyPrefix = union(u.prefixes, strings.Split(match[1], ",")), u.anyPrefix || isComputed(match[1])
+	}
+}
+
+// keywords finds the lines of a lit test that were meant for lit.
+func (s *survey) keywords() (findings []Finding) {
+	number := 0
+	for line := range bytes.Lines(s.head) {
+		number++
+		// This rules out nearly every line much faster than the regex does.
+		word := bytes.TrimLeft(line, " \t;#/*!@%-\ufeff")
+		if s.IsScenario || len(word) < 4 || !strings.ContainsRune("RrUuXDA", rune(word[0])) || word[0] >= 'a' && !bytes.ContainsAny(word[2:min(6, len(word))], ":;") ||
+			bytes.Contains(line, []byte("RUN:")) {
+			continue
+		}
+		match := patterns().keyword.FindSubmatch(line)
+		if match == nil {
+			continue
+		}
+		typed, meant := string(match[1])+strings.TrimSpace(string(match[4])), "RUN:"
+		if len(match[2]) > 0 {
+			meant = string(match[2]) + ":"
+		} else if len(match[3]) > 0 {
+			meant = "REQUIRES:"
+		}
+		findings = append(findings, Finding{s.Path, number, len(line) - len(word) + 1, "`" + typed + "` is not a keyword, so this line is ignored", "write " + meant, true})
+	}
+	return findings
+}
+
+// A neighbourhood knows which files of a tree name which others, and with what prefixes.
+type neighbourhood struct {
+	mu sync.Mutex
+	// trees maps a folder, and then a base name, to the files that name it.
+	trees map[string]map[string][]*usage
+}
+
+// enable adds to u the prefixes of the other tests that may use a check file, and reports whether there are any.
+func (n *neighbourhood) enable(u *usage, path string, except map[string]bool) (found bool) {
+	root := filepath.Dir(path)
+	for _, test := range u.tests {
+		for !isUnder(test, root) && filepath.Dir(filepath.Dir(root)) != filepath.Dir(root) {
+			root = filepath.Dir(root)
+		}
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.trees == nil {
+		n.trees = map[string]map[string][]*usage{}
+	}
+	if n.trees[root] == nil {
+		n.trees[root] = readTree(root)
+	}
+	for _, other := range n.trees[root][filepath.Base(path)] {
+		if !except[other.tests[0]] {
+			u.join(other)
+			found = true
+		}
+	}
+	return found
+}
+
+func readTree(root string) map[string][]*usage {
+	const maxFiles, maxSize = 20000, 4 << 20
+	users, files := map[string][]*usage{}, 0
+	// A file that cannot be read names nothing.
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch files++; {
+		case files > maxFiles:
+			return fs.SkipAll
+		case err != nil:
+			return nil
+		case entry.IsDir() && (entry.Name() == "Output" || entry.Name() == ".git"):
+			return fs.SkipDir
+		}
+		if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > maxSize {
+			return nil
+		}
+		text, _ := os.ReadFile(path)
+		if !bytes.Contains(text, []byte("FileCheck")) {
+			return nil
+		}
+		u, names := &usage{tests: []string{path}}, []string{}
+		for line := range strings.Lines(string(text)) {
+			if strings.Contains(line, "RUN:") || strings.Contains(line, "DEFINE:") || strings.HasSuffix(path, ".txtar") {
+				u.mention(line)
+				if strings.Contains(line, "%s") {
+					names = union(names, []string{entry.Name()})
+				}
+				for _, match := range patterns().sourcePath.FindAllStringSubmatch(line, -1) {
+					names = union(names, match[1:])
+				}
+			}
+		}
+		for _, name := range names {
+			users[name] = append(users[name], u)
+		}
+		return nil
+	})
+	return users
+}

@@ -1,0 +1,246 @@
+// Package lint finds the lines of a check file that look like directives, but
+// that FileCheck ignores.
+//
+// Nothing marks a word as meant for FileCheck, so a finding rests on evidence: a
+// suffix such as -NEXT, a likeness to a prefix in use, or a line that is laid out
+// as the file's directives are and does not read as prose.
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/relit-project/relit/filecheck/internal/comment"
+	"github.com/relit-project/relit/filecheck/internal/syntax"
+)
+
+// A File is a check file, with what all of its commands enable.
+type File struct {
+	Text string
+	// Prefixes is empty if FileCheck is never run on the file.
+	Prefixes []string
+	// CommentPrefixes are those beside COM and RUN.
+	CommentPrefixes []string
+	// AnyPrefix is set if commands may enable prefixes that are not listed. Then
+	// only a misspelling is a finding.
+	AnyPrefix bool
+}
+
+// A Finding is a line that checks nothing.
+type Finding struct {
+	// Line and Column count from one, and Column counts bytes.
+	Line, Column int
+	Cause, Fix   string
+}
+
+// A suspect is the first word of a comment or a line, if it is not a directive.
+type suspect struct {
+	line int
+	// before and rest are the other parts of the line.
+	before, word, rest string
+}
+
+type linter struct {
+	*File
+	// leaders holds what comes before directives and RUN lines, in one form for each style.
+	leaders map[string]bool
+	// roles says what each line is, from the first.
+	roles []role
+	// suffixed holds the prefixes that occur with a suffix, and counts how often each word has a colon.
+	suffixed map[string]bool
+	counts   map[string]int
+}
+
+type role uint8
+
+const (
+	other role = iota
+	blank
+	directive
+)
+
+// Findings returns the file's findings in order.
+func (f *File) Findings() (findings []Finding) {
+	l := &linter{File: f}
+	suspects := l.scan()
+	if len(suspects) == 0 {
+		return nil
+	}
+	l.suffixed, l.counts = map[string]bool{}, map[string]int{}
+	for _, s := range suspects {
+		if _, ok := s.afterColon(); ok {
+			prefix, suffix := cutSuffix(s.word)
+			l.counts[s.word]++
+			l.suffixed[prefix] = l.suffixed[prefix] || suffix != ""
+		}
+	}
+	for _, s := range suspects {
+		if finding, ok := l.judge(s); ok {
+			finding.Line, finding.Column = s.line, len(s.before)+1
+			findings, l.roles[s.line-1] = append(findings, finding), directive
+		}
+	}
+	return findings
+}
+
+// scan returns the words that may be meant as directives.
+func (l *linter) scan() (suspects []suspect) {
+	text := strings.TrimPrefix(l.Text, "\ufeff")
+	comments := append([]string{"COM", "RUN"}, l.CommentPrefixes...)
+	var live []int
+	if len(l.Prefixes) > 0 {
+		live = slices.Collect(syntax.DirectiveStarts(text, &syntax.Options{Prefixes: l.Prefixes, CommentPrefixes: comments}))
+	}
+	l.leaders, l.roles = map[string]bool{}, make([]role, 0, strings.Count(text, "\n")+1)
+	offset, lastLeader := 0, "\n"
+	for line := range strings.Lines(text) {
+		at, kind := -1, other
+		for ; len(live) > 0 && live[0] < offset+len(line); live = live[1:] {
+			at, kind = live[0]-offset, directive
+		}
+		offset += len(line)
+		if line = strings.TrimRight(line, " \t\r\n"); line == "" {
+			kind = blank
+		}
+		for from := 0; kind == other; {
+			start, end := nextWord(line, from)
+			if start < 0 {
+				break
+			}
+			s := suspect{len(l.roles) + 1, line[:start], line[start:end], line[end:]}
+			if from = end; slices.Contains(comments, s.word) && strings.HasPrefix(s.rest, ":") {
+				at, kind = start, directive
+			} else if l.isSuspicious(&s) {
+				suspects = append(suspects, s)
+				break
+			}
+		}
+		if l.roles = append(l.roles, kind); kind == directive && line[:at] != lastLeader {
+			lastLeader, l.leaders[styleOf(line[:at])] = line[:at], true
+		}
+	}
+	return suspects
+}
+
+// styleOf returns the comment leader in before, or the indentation if there is only that.
+func styleOf(before string) string {
+	if _, leader := comment.Split(before); leader != "" {
+		return leader[:1]
+	}
+	return before
+}
+
+func isWordByte(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 || c == '_' || c == '-' }
+
+// nextWord returns the next word that starts the line or a comment, or -1.
+func nextWord(line string, from int) (start, end int) {
+	for start = from; start < len(line); start++ {
+		if start > 0 {
+			n := strings.IndexAny(line[start:], ";#/")
+			if n < 0 {
+				break
+			}
+			if start += n; line[start] == '/' && !strings.HasPrefix(line[start:], "//") && !strings.HasPrefix(line[start:], "/*") {
+				continue
+			}
+		}
+		start = len(line) - len(strings.TrimLeft(line[start:], " \t"+comment.Marks))
+		for end = start; end < len(line) && isWordByte(line[end]); end++ {
+		}
+		if end > start {
+			return start, end
+		}
+	}
+	return -1, -1
+}
+
+// isSuspicious rules out most words cheaply.
+func (l *linter) isSuspicious(s *suspect) bool {
+	if strings.HasPrefix(strings.TrimLeft(s.rest, " \t"), ":") || strings.HasPrefix(s.rest, "{") {
+		return !strings.HasPrefix(s.rest, "::") && (strings.ContainsFunc(s.word, isUpper) || l.stem(s.word) != "" || strings.Contains(s.word, "-"))
+	}
+	return slices.ContainsFunc(l.Prefixes, func(prefix string) bool { return strings.HasPrefix(s.word, prefix) })
+}
+
+func isUpper(c rune) bool { return 'A' <= c && c <= 'Z' }
+
+// afterColon returns what follows the word's colon, and any modifier.
+func (s *suspect) afterColon() (pattern string, ok bool) {
+	return strings.CutPrefix(strings.TrimPrefix(s.rest, "{LITERAL}"), ":")
+}
+
+// isStyled reports whether the word stands where the file's directives do.
+func (l *linter) isStyled(s suspect) bool {
+	if len(l.leaders) == 0 {
+		_, leader := comment.Split(s.before)
+		return leader != "" || s.before == ""
+	}
+	return l.leaders[styleOf(s.before)]
+}
+
+// isAmongDirectives reports whether the nearest text above or below a line is a directive.
+func (l *linter) isAmongDirectives(line int) bool {
+	for _, step := range [...]int{-1, 1} {
+		n := line - 1 + step
+		for n >= 0 && n < len(l.roles) && l.roles[n] == blank {
+			n += step
+		}
+		if n >= 0 && n < len(l.roles) && l.roles[n] == directive {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *linter) judge(s suspect) (Finding, bool) {
+	if pattern, ok := s.afterColon(); ok {
+		if finding, ok := l.misspelt(s, pattern); ok {
+			return finding, true
+		}
+		return l.unused(s, pattern)
+	}
+	return l.mispunctuated(s)
+}
+
+// unused judges a word with a colon that is no misspelling of an enabled directive.
+func (l *linter) unused(s suspect, pattern string) (Finding, bool) {
+	prefix, suffix := cutSuffix(s.word)
+	if l.AnyPrefix || isRemark(prefix) || slices.Contains(l.Prefixes, prefix) {
+		return Finding{}, false
+	}
+	isDirective := suffix != "" && (l.isStyled(s) || strings.Contains(prefix, "CHECK") || !isProse(pattern))
+	switch {
+	case isDirective:
+	case strings.TrimSpace(pattern) == "" || isCommand(pattern) || !l.isStyled(s):
+	case l.suffixed[prefix] || prefix == "CHECK" || strings.HasPrefix(prefix, "CHECK") && isCapitals(prefix) && !isInflection(prefix):
+		isDirective = true
+	case len(l.Prefixes) == 0 || !isCapitals(prefix) || isTicket(prefix):
+	case strings.Contains(pattern, "{{") || strings.Contains(pattern, "[[") || l.isRelative(prefix):
+		isDirective = true
+	default:
+		isDirective = !isProse(pattern) && !isHeading(prefix) && (l.isAmongDirectives(s.line) || isCode(pattern) && l.counts[s.word] > 1)
+	}
+	switch stem, first := cutSuffix(prefix); {
+	case !isDirective:
+		return Finding{}, false
+	case first != "" && suffix != "":
+		return combination(s.word, stem, first, suffix), true
+	case len(l.Prefixes) == 0:
+		return Finding{
+			Cause: fmt.Sprintf("%s: checks nothing, since no command runs FileCheck on this file", s.word),
+			Fix:   "pass the output to FileCheck, or remove the line",
+		}, true
+	}
+	fix := fmt.Sprintf("add --check-prefix=%s to a command, or remove the line", prefix)
+	if meant := l.nearestPrefix(prefix); meant != "" {
+		fix = fmt.Sprintf("write %s%s:, or add --check-prefix=%s to a command", meant, suffix, prefix)
+	}
+	return Finding{Cause: fmt.Sprintf("%s: checks nothing, since no command enables the prefix %s", s.word, prefix), Fix: fix}, true
+}
+
+// isRelative reports whether a prefix is of one family with an enabled one, as X86-SSE is with X86-AVX.
+func (l *linter) isRelative(prefix string) bool {
+	family, _, ok := strings.Cut(prefix, "-")
+	return ok && slices.ContainsFunc(l.Prefixes, func(p string) bool { return p == family || strings.HasPrefix(p, family+"-") })
+}
