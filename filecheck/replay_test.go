@@ -136,7 +136,8 @@ func TestRecordedCallsAgreeWithLLVM(t *testing.T) {
 	}
 }
 
-// BenchmarkRecordedCalls starts both commands for each call of a suite, in turn.
+// BenchmarkRecordedCalls starts both commands for each call of a suite, in turn,
+// and compares the totals of their best times in five.
 func BenchmarkRecordedCalls(b *testing.B) {
 	calls, dir := recordedCalls(b), b.TempDir()
 	programs := [2]string{llvmtest.Tool(b, "FileCheck"), buildCommand(b)}
@@ -144,15 +145,21 @@ func BenchmarkRecordedCalls(b *testing.B) {
 	for b.Loop() {
 		for _, call := range calls {
 			writeFiles(b, dir, map[string]string{"checks": call.checks, "input": call.input})
-			for i, program := range programs {
-				cmd := exec.Command(program, slices.Concat([]string{"checks"}, call.flags, []string{"--input-file=input"})...)
+			var walls, cpus [2][]time.Duration
+			for lap := range 2 * 5 {
+				i := lap % 2
+				cmd := exec.Command(programs[i], slices.Concat([]string{"checks"}, call.flags, []string{"--input-file=input"})...)
 				cmd.Dir = dir
 				start := time.Now()
 				if err := cmd.Run(); cmd.ProcessState == nil {
 					b.Fatal(err)
 				}
-				wall[i] += time.Since(start)
-				cpu[i] += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+				walls[i] = append(walls[i], time.Since(start))
+				cpus[i] = append(cpus[i], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+			}
+			for i := range programs {
+				wall[i] += slices.Min(walls[i])
+				cpu[i] += slices.Min(cpus[i])
 			}
 		}
 	}
