@@ -57,6 +57,8 @@ func (w *walker) describe(v *ir.Value, printers *Printers) string {
 	switch {
 	case v.Op == ir.OpFunction: // LLVM prints the whole definition of a global
 		return printers.other.For(v.AsFunction()).Function(nil)
+	case v.Op == ir.OpAlias:
+		return printers.callee.Global(v.AsGlobal()) + "\n"
 	case v.IsGlobal():
 		return printers.callee.Global(v.AsGlobal())
 	case !v.IsLocal():

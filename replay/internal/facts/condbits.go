@@ -77,7 +77,7 @@ func (q Query) bitsGivenCmp(v *ir.Value, c match.Cmp) knownbits.Bits {
 	case c.Pred == ir.EQ:
 		return bitsIfEqual(k, v, c.A, n)
 	case c.Pred == ir.NE:
-		if bit, ok := match.Int(match.RightOf(c.A, ir.OpAnd, v)); ok && bit.IsPowerOf2() && n.IsZero() {
+		if bit, ok := match.IntOrPoison(match.RightOf(c.A, ir.OpAnd, v)); ok && bit.IsPowerOf2() && n.IsZero() {
 			return k.WithOnes(bit)
 		}
 		return k

@@ -24,11 +24,10 @@ func ArmsMinMax(c match.Cmp, ifTrue, ifFalse *ir.Value) match.MinMax {
 		return match.MinMax{Pred: pred, A: c.A, B: c.B}
 	case ifTrue == c.B && ifFalse == c.A:
 		return match.MinMax{Pred: pred.Swapped(), A: c.A, B: c.B}
-	case isClampOf(c, ifTrue, ifFalse), isClampOf(c.Swapped(), ifTrue, ifFalse):
-		if c.B != ifTrue {
-			pred = pred.Swapped()
-		}
+	case isClampOf(c, ifTrue, ifFalse):
 		return match.MinMax{Pred: pred.Swapped(), A: ifTrue, B: ifFalse}
+	case isClampOf(c.Swapped().Of(c.A, c.B), ifFalse, ifTrue):
+		return match.MinMax{Pred: pred, A: ifTrue, B: ifFalse}
 	case c.Pred != pred:
 	case isInverse(ifTrue, c.A) && isInverse(ifFalse, c.B):
 		return match.MinMax{Pred: pred.Swapped(), A: ifTrue, B: ifFalse}

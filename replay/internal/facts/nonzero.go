@@ -31,7 +31,7 @@ func (q Query) nonZero(v *ir.Value, wanted lanes) bool {
 		}
 		return !q.exhausted() && isNonNullParam(v)
 	}
-	if !isOperator(v) || q.exhausted() {
+	if !isOperator(v) || q.exhausted() || v.IsConst() && isFixedVector(v.Type) {
 		return false
 	}
 	q = q.deeper()

@@ -41,8 +41,8 @@ func (q Query) neverIs(v *ir.Value, h hazard) bool {
 			return lane.IsConstExpr() || lane.Op == ir.OpUndef && h&undef != 0 || lane.Op == ir.OpPoison && h&poison != 0
 		})
 	}
-	if base := v.StripPointerCasts(); base.Op == ir.OpAlloca || base.Op == ir.OpVariable || base.Op == ir.OpFunction ||
-		base.Op == ir.OpConstZero && base.Type.IsPointer() {
+	if base := v.StripPointerCasts(); v.Type.IsPointer() && base.Type == v.Type &&
+		(base.Op == ir.OpAlloca || base.Op == ir.OpVariable || base.Op == ir.OpFunction || base.Op == ir.OpConstZero) {
 		return true
 	}
 	if isOperator(v) && q.operatorNeverIs(v, h) {

@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,13 +47,17 @@ func init() {
 	add(evaluator{eval: invariantGroup}, "launder.invariant.group strip.invariant.group")
 	add(evaluator{eval: isConstant, wholeVectors: true}, "is.constant")
 	add(evaluator{eval: reduce, wholeVectors: true}, prefixed("vector.reduce.", "add mul and or xor smin smax umin umax"))
-	add(evaluator{eval: rearrange, wholeVectors: true}, "masked.load get.active.lane.mask vector.extract vector.insert vector.interleave2")
+	add(evaluator{eval: rearrange, wholeVectors: true}, "masked.load get.active.lane.mask vector.extract vector.insert")
+	add(evaluator{eval: interleave, wholeVectors: true}, prefixed("vector.interleave", "2 3 4 5 6 7 8"))
+	add(evaluator{eval: deinterleave, wholeVectors: true}, prefixed("vector.deinterleave", "2 3 4 5 6 7 8"))
 	add(evaluator{eval: exactFloat}, "fabs copysign is.fpclass canonicalize ceil floor round roundeven trunc nearbyint rint")
 	add(evaluator{eval: roundedFloat, needsDefaultEnvironment: true}, "fma fmuladd ldexp frexp fptoui.sat fptosi.sat")
 	add(evaluator{eval: floatExtreme, needsDefaultEnvironment: true}, "minnum maxnum minimum maximum minimumnum maximumnum")
 	add(evaluator{eval: transcendental, needsDefaultEnvironment: true}, "log log2 log10 exp exp2 exp10 sqrt sin cos sincos sinh cosh atan pow powi")
 	add(evaluator{eval: sseConvert, wholeVectors: true, needsDefaultEnvironment: true},
-		prefixed("x86.sse.", "cvtss2si cvtss2si64 cvttss2si cvttss2si64")+" "+prefixed("x86.sse2.", "cvtsd2si cvtsd2si64 cvttsd2si cvttsd2si64"))
+		prefixed("x86.sse.", "cvtss2si cvtss2si64 cvttss2si cvttss2si64")+" "+prefixed("x86.sse2.", "cvtsd2si cvtsd2si64 cvttsd2si cvttsd2si64")+" "+
+			prefixed("x86.avx512.", "vcvtss2si32 vcvtss2si64 vcvtsd2si32 vcvtsd2si64 vcvtss2usi32 vcvtss2usi64 vcvtsd2usi32 vcvtsd2usi64 "+
+				"cvttss2si cvttss2si64 cvttsd2si cvttsd2si64 cvttss2usi cvttss2usi64 cvttsd2usi cvttsd2usi64"))
 	add(evaluator{eval: constrained}, prefixed(constrainedPrefix, "fadd fsub fmul fdiv frem fma fmuladd fcmp fcmps ceil floor round roundeven trunc nearbyint rint"))
 }
 
@@ -138,18 +143,16 @@ func rearrange(c invocation) *ir.Value {
 	a, b := c.args[0], c.args[1]
 	return lanewise(c.result, func(i uint64) *ir.Value {
 		switch c.name {
-		case "vector.interleave2":
-			return c.args[i%2].Element(i / 2)
 		case "vector.extract":
 			return a.Element(b.Int().Uint64() + i)
 		case "vector.insert":
-			if at := i - c.args[2].Int().Uint64(); at < b.Type.Len {
-				return b.Element(at)
+			// LLVM folds only an insertion at the start.
+			if c.args[2].IsZero() {
+				return cmp.Or(b.Element(i), a.Element(i))
 			}
-			return a.Element(i)
 		case "masked.load":
 			enabled, loaded := laneOf(b, i), Load(c.layout, a, c.result)
-			if enabled.IsZero() || enabled.IsUndef() {
+			if enabled.IsZero() {
 				return c.args[2].Element(i)
 			} else if loaded != nil && match.One(enabled) {
 				return loaded.Element(i)
@@ -160,5 +163,19 @@ func rearrange(c invocation) *ir.Value {
 			}
 		}
 		return nil
+	})
+}
+
+func interleave(c invocation) *ir.Value {
+	ways := uint64(len(c.args))
+	if c.result.Scalable {
+		return nil
+	}
+	return lanewise(c.result, func(i uint64) *ir.Value { return c.args[i%ways].Element(i / ways) })
+}
+
+func deinterleave(c invocation) *ir.Value {
+	return lanewise(c.result, func(way uint64) *ir.Value {
+		return lanewise(c.result.Fields[way], func(i uint64) *ir.Value { return c.args[0].Element(i*c.result.NumElems() + way) })
 	})
 }

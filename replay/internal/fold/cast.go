@@ -151,7 +151,7 @@ func convert(op ir.Op, v *ir.Value, to *ir.Type) *ir.Value {
 	switch format := match.Format(to); {
 	case op == ir.OpTrunc, op == ir.OpZExt, op == ir.OpSExt:
 		return ir.Int(to, v.Int().Extend(to.Bits, op == ir.OpSExt))
-	case op == ir.OpBitCast && v.Type.Kind != ir.PPCFP128Kind && to.Kind != ir.PPCFP128Kind:
+	case op == ir.OpBitCast && (isFloat && to.IsInt() || format != nil && v.Type.IsInt()):
 		return fromBits(to, v.Int())
 	case (op == ir.OpUIToFP || op == ir.OpSIToFP) && format != nil:
 		return ir.FloatFromBits(to, format.FromInt(v.Int(), op == ir.OpSIToFP).Bits)

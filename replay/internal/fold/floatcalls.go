@@ -105,10 +105,12 @@ func floatExtreme(c invocation) *ir.Value {
 	if !ok {
 		return nil
 	}
-	// The "imum" forms spread any NaN, the "num" forms a signaling one, and the "imumnum" forms none.
+	// The "imum" forms spread any NaN, the "num" forms may spread a signaling one, and the "imumnum" forms none.
 	for _, a := range x {
-		if strings.HasSuffix(c.name, "imum") && a.IsNaN() || c.name[3:] == "num" && a.IsSignaling() {
+		if strings.HasSuffix(c.name, "imum") && a.IsNaN() {
 			return c.float(a.Quiet())
+		} else if c.name[3:] == "num" && a.IsSignaling() {
+			return nil
 		}
 	}
 	switch {
@@ -163,15 +165,16 @@ func transcendental(c invocation) *ir.Value {
 
 // sseConvert folds x86's conversions of a vector's first lane to an integer.
 func sseConvert(c invocation) *ir.Value {
+	const currentRounding = 4
 	x, ok := match.Float(c.args[0].Element(0))
-	if !ok {
+	if !ok || len(c.args) > 1 && !match.IsInt(c.args[1], currentRounding) {
 		return nil
 	}
 	truncates, mode := strings.Contains(c.name, "cvtt"), apfloat.NearestEven
 	if truncates {
 		mode = apfloat.TowardZero
 	}
-	if n, status := x.ToInt(c.result.Bits, true, mode); status == 0 || truncates && status == apfloat.Inexact {
+	if n, status := x.ToInt(c.result.Bits, !strings.Contains(c.name, "usi"), mode); status == 0 || truncates && status == apfloat.Inexact {
 		return ir.Int(c.result, n)
 	}
 	return nil

@@ -1,11 +1,12 @@
 package fold
 
 import (
-	"fmt"
-	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/relit-project/relit/replay/internal/apint"
 	"github.com/relit-project/relit/replay/internal/facts"
+	"github.com/relit-project/relit/replay/internal/intrange"
 	"github.com/relit-project/relit/replay/internal/ir"
 	"github.com/relit-project/relit/replay/internal/match"
 )
@@ -36,57 +37,48 @@ func withIndexWidth(l *ir.Layout, gep *ir.Value) *ir.Value {
 		if step.Struct == nil {
 			step.Index = Resize(l, step.Index, step.Index.Type.WithScalar(indexType), true)
 		}
+		if step.Index == nil {
+			return gep
+		} else if step.Struct == nil && step.Index.Type == indexType {
+			step.Index = ir.Splat(gep.Type.WithScalar(indexType), step.Index)
+		}
 		operands = append(operands, step.Index)
-	}
-	if slices.Contains(operands, nil) {
-		return gep
 	}
 	return gep.WithOperands(operands)
 }
 
-// A window is the inrange clause of a getelementptr.
-type window struct {
-	set        bool
-	start, end int64
+// narrowed intersects a range with the inrange clause, if any, of a getelementptr that lies offset bytes earlier.
+func narrowed(r intrange.Range, gep *ir.Value, offset apint.Int) intrange.Range {
+	first, second, found := strings.Cut(gep.InRange(), ",")
+	if !found {
+		return r
+	}
+	bound := func(text string) apint.Int {
+		n, _ := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+		return apint.NewSigned(offset.Width(), n).Sub(offset)
+	}
+	return r.Intersect(intrange.HalfOpen(bound(first), bound(second)))
 }
 
-// narrow intersects w with the clause of a getelementptr that lies offset bytes earlier.
-func (w *window) narrow(gep *ir.Value, offset int64) {
-	var start, end int64
-	if _, err := fmt.Sscanf(gep.InRange(), "%d, %d", &start, &end); err != nil {
-		return
-	}
-	if start, end = start-offset, end-offset; w.set {
-		start, end = max(start, w.start), min(end, w.end)
-	}
-	if *w = (window{true, start, end}); start >= end {
-		w.start, w.end = 0, 0
-	}
-}
-
-func (w *window) String() string {
-	if !w.set {
+func inRangeText(r intrange.Range) string {
+	if r.IsFull() {
 		return ""
 	}
-	return fmt.Sprintf("%d, %d", w.start, w.end)
+	start, end := r.Bounds()
+	return start.String() + ", " + end.String()
 }
 
 // byteOffset restates a chain of getelementptrs as one step in bytes from their base.
 func byteOffset(l *ir.Layout, gep *ir.Value, offset apint.Int) *ir.Value {
-	var inRange window
 	base, flags, wrapped := gep.Pointer(), gep.Flags, false
-	if gep.InRange() != "" {
-		inRange.narrow(gep, 0)
-	}
+	inRange := narrowed(intrange.Full(offset.Width()), gep, apint.Zero(offset.Width()))
 	for base.Op == ir.OpGEP {
 		flags &= base.Flags
 		inner, ok := facts.GEPOffset(l, base)
 		if !ok {
 			break
 		}
-		if base.InRange() != "" {
-			inRange.narrow(base, offset.Int64())
-		}
+		inRange = narrowed(inRange, base, offset)
 		offset, wrapped = offset.AddChecked(inner, true)
 		base = base.Pointer()
 	}
@@ -95,10 +87,13 @@ func byteOffset(l *ir.Layout, gep *ir.Value, offset apint.Int) *ir.Value {
 	}
 	c := gep.Type.Context
 	if address, isAbsolute := match.Int(match.First(base, ir.OpIntToPtr)); (isAbsolute || base.IsZero()) && !l.IsNonIntegral(base.Type) {
-		if isAbsolute {
-			offset = offset.Add(address.ZExt(offset.Width()))
+		t := intPtrType(l, gep.Type)
+		if !isAbsolute {
+			address = apint.Zero(t.Bits)
 		}
-		return castOrExpr(ir.OpIntToPtr, ir.Int(c.Int(offset.Width()), offset), gep.Type)
+		// The offset does not carry into the bits above its own width.
+		high := address.ZExt(t.Bits).AndNot(apint.LowBits(t.Bits, offset.Width()))
+		return castOrExpr(ir.OpIntToPtr, ir.Int(t, high.Or(offset.Add(address.ZExt(offset.Width())).ZExt(t.Bits))), gep.Type)
 	}
 	if offset.IsNonNegative() {
 		if size, orNull := facts.DeclaredBytes(l, base); size != 0 && !orNull && offset.Limited(size+1) <= size {
@@ -108,7 +103,7 @@ func byteOffset(l *ir.Layout, gep *ir.Value, offset apint.Int) *ir.Value {
 			flags |= ir.NUW
 		}
 	}
-	return Expr(ir.GEPExpr(c.I8, flags, inRange.String(), base, ir.Int(c.Int(offset.Width()), offset)))
+	return Expr(ir.GEPExpr(c.I8, flags, inRangeText(inRange), base, ir.Int(c.Int(offset.Width()), offset)))
 }
 
 func trivialGEP(gep *ir.Value) *ir.Value {

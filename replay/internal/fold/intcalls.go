@@ -154,7 +154,7 @@ func reduce(c invocation) *ir.Value {
 	switch {
 	case vector.Op == ir.OpPoison || match.AnyLane(vector, match.Poison):
 		return ir.Poison(c.result)
-	case vector.IsZero():
+	case vector.IsZero(), name == "xor" && vector.Type.Len%2 == 0 && vector.SplatValue() != nil && !vector.IsUndef():
 		return ir.Zero(c.result)
 	case vector.SplatValue() != nil && !vector.IsUndef() && name != "add" && name != "mul" && name != "xor":
 		return vector.SplatValue()

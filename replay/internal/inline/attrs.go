@@ -6,6 +6,7 @@ import (
 	"github.com/relit-project/relit/replay/internal/facts"
 	"github.com/relit-project/relit/replay/internal/intrange"
 	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/match"
 )
 
 // What a call site promised of its arguments and result would be lost with it,
@@ -134,7 +135,7 @@ func (in *Inliner) passOnParamAttrs() {
 		attrs, changed := call.Call().Attrs, false
 		for i := range original.NumArgs() {
 			arg, set := original.Operand(i), attrs.Param(i)
-			if arg.Op != ir.OpParam && !arg.Type.IsPointer() || isPlainConstant(call.Operand(i)) {
+			if arg.Op != ir.OpParam && !arg.Type.IsPointer() || match.Immediate(call.Operand(i)) {
 				continue
 			}
 			// The inner callee may write to its own copy of a byval argument.
@@ -153,8 +154,6 @@ func (in *Inliner) passOnParamAttrs() {
 		}
 	}
 }
-
-func isPlainConstant(v *ir.Value) bool { return v.IsConst() && !v.IsConstExpr() }
 
 func (in *Inliner) passOnReturnAttrs() {
 	here, declared := in.call.Call().Attrs.Ret, in.callee.Attrs.Ret

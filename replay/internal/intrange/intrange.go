@@ -77,6 +77,10 @@ func (r Range) Bits() knownbits.Bits {
 	return knownbits.Between(r.Min(false), r.Max(false))
 }
 
+// Bounds returns the numbers that [HalfOpen] would make the range from. Both are
+// zero for the empty range.
+func (r Range) Bounds() (low, end apint.Int) { return r.low, r.end }
+
 // Width returns the number of bits in each value.
 func (r Range) Width() int { return r.low.Width() }
 

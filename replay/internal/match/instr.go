@@ -101,17 +101,12 @@ func WithInt(v *ir.Value, op ir.Op) (x *ir.Value, c apint.Int) {
 }
 
 // Not returns x if v is ~x.
-func Not(v *ir.Value) *ir.Value { return notBy(v, AllOnes) }
-
-// NotExactly is like [Not], but allows no poison lanes.
-func NotExactly(v *ir.Value) *ir.Value { return notBy(v, AllOnesExactly) }
-
-func notBy(v *ir.Value, isAllOnes func(*ir.Value) bool) *ir.Value {
+func Not(v *ir.Value) *ir.Value {
 	switch a, b := Operands(v, ir.OpXor); {
 	case a == nil:
-	case isAllOnes(a):
+	case AllOnes(a):
 		return b
-	case isAllOnes(b):
+	case AllOnes(b):
 		return a
 	}
 	return nil

@@ -32,7 +32,7 @@ func (s search) and(a, b *ir.Value) *ir.Value {
 	switch {
 	case isMask && keepsShiftedBits(a, mask):
 		return a
-	case isMask && mask.IsPowerOf2() && s.isMaskBelow(a, mask), areOppositeSums(a, b):
+	case s.isMaskBelow(a, b), areOppositeSums(a, b):
 		return ir.Zero(a.Type)
 	}
 	if v := s.joinComparisons(ir.OpAnd, a, b); v != nil {
@@ -74,7 +74,7 @@ func (s search) andInOrder(a, b *ir.Value) *ir.Value {
 		return b
 	}
 	left, right := match.Operands(a, ir.OpOr)
-	if _, y, x := splitNot(right, left, match.Not); match.IsEither(b, ir.OpOr, x, y) {
+	if _, y, x := splitNot(right, left); match.IsEither(b, ir.OpOr, x, y) {
 		return x
 	}
 	switch {
@@ -99,10 +99,11 @@ func keepsShiftedBits(shifted *ir.Value, mask apint.Int) bool {
 	return x != nil && mask.Not().Shl(by.Amount(mask.Width())).IsZero()
 }
 
-// isMaskBelow reports whether v is one less than a power of two that is at most bit.
-func (s search) isMaskBelow(v *ir.Value, bit apint.Int) bool {
+// isMaskBelow reports whether v is one less than a power of two that is at most limit, another power of two.
+func (s search) isMaskBelow(v, limit *ir.Value) bool {
 	power := decremented(v)
-	return power != nil && s.PowerOfTwo(power, false) && s.Bits(power).Max(false).ActiveBits() <= bit.ActiveBits()
+	bit, ok := match.IntOrPoison(limit)
+	return power != nil && ok && bit.IsPowerOf2() && s.PowerOfTwo(power, false) && s.Bits(power).Max(false).ActiveBits() <= bit.ActiveBits()
 }
 
 // unpack returns the one of two packed fields that a mask selects.
@@ -229,14 +230,14 @@ func (s search) or(a, b *ir.Value) *ir.Value {
 }
 
 // withNot finds "~x op y", with its operands in either order, and returns ~x, x and y.
-func withNot(v *ir.Value, op ir.Op, not func(*ir.Value) *ir.Value) (notX, x, y *ir.Value) {
-	a, b := match.Operands(v, op)
-	return splitNot(a, b, not)
+func withNot(v *ir.Value, op ir.Op) (notX, x, y *ir.Value) {
+	return splitNot(match.Operands(v, op))
 }
 
-func splitNot(a, b *ir.Value, not func(*ir.Value) *ir.Value) (notX, x, y *ir.Value) {
+// splitNot is [withNot] for two operands, of which it prefers the first as ~x.
+func splitNot(a, b *ir.Value) (notX, x, y *ir.Value) {
 	for notX, y := range match.Swaps(a, b) {
-		if x := not(notX); x != nil {
+		if x := match.Not(notX); x != nil {
 			return notX, x, y
 		}
 	}
@@ -264,23 +265,23 @@ func orInOrder(a, b *ir.Value) *ir.Value {
 		return allOnes(a.Type)
 	}
 	left, right := match.Operands(a, ir.OpAnd)
-	if _, x, y := splitNot(right, left, match.Not); match.IsEither(b, ir.OpXor, x, y) {
+	if _, x, y := splitNot(right, left); match.IsEither(b, ir.OpXor, x, y) {
 		return b
 	}
-	if _, x, y := withNot(a, ir.OpXor, match.Not); match.IsEither(b, ir.OpAnd, x, y) {
+	if _, x, y := withNot(a, ir.OpXor); match.IsEither(b, ir.OpAnd, x, y) {
 		return a
 	}
-	if _, x, y := withNot(a, ir.OpOr, match.Not); match.IsEither(b, ir.OpXor, x, y) {
+	if _, x, y := withNot(a, ir.OpOr); match.IsEither(b, ir.OpXor, x, y) {
 		return allOnes(a.Type)
 	}
-	if notX, x, y := withNot(a, ir.OpAnd, match.NotExactly); match.IsEither(match.Not(b), ir.OpOr, x, y) {
+	if notX, x, y := withNot(a, ir.OpAnd); match.IsEither(match.Not(b), ir.OpOr, x, y) {
 		return notX
 	}
 	first, second := match.Logical(a, ir.OpAnd)
-	if notX, x, y := splitNot(first, second, match.NotExactly); y != nil && match.LogicalOther(match.Not(b), ir.OpOr, x) == y {
+	if notX, x, y := splitNot(first, second); y != nil && match.LogicalOther(match.Not(b), ir.OpOr, x) == y {
 		return notX
 	}
-	if inner := match.NotExactly(a); sameOperands(inner, ir.OpXor, b, ir.OpAnd) || sameOperands(inner, ir.OpAnd, b, ir.OpXor) {
+	if inner := match.Not(a); sameOperands(inner, ir.OpXor, b, ir.OpAnd) || sameOperands(inner, ir.OpAnd, b, ir.OpXor) {
 		return a
 	}
 	return nil
@@ -316,10 +317,10 @@ func (s search) xor(a, b *ir.Value) *ir.Value {
 		return allOnes(a.Type)
 	}
 	for first, second := range match.Swaps(a, b) {
-		if _, x, y := withNot(first, ir.OpAnd, match.Not); match.IsEither(second, ir.OpOr, x, y) {
+		if _, x, y := withNot(first, ir.OpAnd); match.IsEither(second, ir.OpOr, x, y) {
 			return x
 		}
-		if notX, x, y := withNot(first, ir.OpOr, match.NotExactly); match.IsEither(second, ir.OpAnd, x, y) {
+		if notX, x, y := withNot(first, ir.OpOr); match.IsEither(second, ir.OpAnd, x, y) {
 			return notX
 		}
 	}

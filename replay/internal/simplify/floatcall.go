@@ -138,7 +138,8 @@ func constantMay(name string, c *ir.Value, flags ir.Flags, outcomes outcome) boo
 	switch x, isNumber := match.Float(c); {
 	case !isNumber:
 		return !c.IsUndef()
-	case x.IsNaN() && (spreadsNaN || name[3:] == "num" && x.IsSignaling()):
+	case name[3:] == "num" && x.IsSignaling():
+	case x.IsNaN() && spreadsNaN:
 		result = wins
 	case x.IsNaN():
 		result = loses

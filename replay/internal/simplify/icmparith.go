@@ -61,7 +61,7 @@ func boundsOtherSum(a, b *ir.Value) bool {
 	}
 	x, near := match.WithInt(a, ir.OpAdd)
 	y, far := match.WithInt(match.With(b, ir.NSW), ir.OpAdd)
-	return x != nil && x == y && (near.SLT(far) && near.IsNonNegative() || far.SLT(near) && !near.IsPositive())
+	return x != nil && x == y && (near.SLE(far) && near.IsNonNegative() || far.SLE(near) && !near.IsPositive())
 }
 
 // resultWithOperand handles "x op y pred x" and its like.

@@ -106,7 +106,7 @@ func logicalChoice(cond, a, b *ir.Value) *ir.Value {
 	// (x || !y) && (x || y) is x.
 	for first, second := range match.Swaps(cond, other) {
 		left, right := match.Logical(first, ir.OpOr)
-		if _, y, x := splitNot(right, left, match.Not); y != nil && match.LogicalOther(second, ir.OpOr, x) == y {
+		if _, y, x := splitNot(right, left); y != nil && match.LogicalOther(second, ir.OpOr, x) == y {
 			return x
 		}
 	}

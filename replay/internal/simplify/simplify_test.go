@@ -75,10 +75,19 @@ func TestIdioms(t *testing.T) {
 // TestAgainstLLVM inlines random functions, which runs each of their
 // instructions through the constant folder and the simplifier.
 func TestAgainstLLVM(t *testing.T) {
+	compareWithLLVM(t, 2000, "\ndefine ", "-S", "-passes=inline")
+}
+
+// TestCostsAgainstLLVM compares what the cost model, which asks its own kind of
+// questions, makes of each instruction.
+func TestCostsAgainstLLVM(t *testing.T) {
+	compareWithLLVM(t, 300, "Analyzing call of ", "-disable-output", "-passes=print<inline-cost>")
+}
+
+func compareWithLLVM(t *testing.T, functions int, separator string, args ...string) {
 	opt := llvmtest.Tool(t, "opt")
-	args := []string{"-S", "-passes=inline"}
 	for seed := range uint64(*rounds) {
-		source := generate(seed, 2000)
+		source := generate(seed, functions)
 		cmd := exec.CommandContext(t.Context(), opt, args...)
 		cmd.Stdin = strings.NewReader(source)
 		want, err := cmd.CombinedOutput()
@@ -89,16 +98,25 @@ func TestAgainstLLVM(t *testing.T) {
 		if replay.Opt(t.Context(), &tool.Call{Name: "opt", Args: args, Stdin: strings.NewReader(source), Stdout: &got, Stderr: &got}) != 0 {
 			t.Fatalf("seed %d: %s", seed, &got)
 		}
-		ours, theirs := strings.Split(got.String(), "\ndefine "), strings.Split(string(want), "\ndefine ")
+		ours, theirs := strings.Split(got.String(), separator), strings.Split(string(want), separator)
 		if len(ours) != len(theirs) {
 			t.Fatalf("seed %d: %d functions, want %d", seed, len(ours), len(theirs))
 		}
 		for i := range ours {
 			if ours[i] != theirs[i] {
-				t.Errorf("seed %d: got\n%s\nwant\n%s", seed, ours[i], theirs[i])
+				name, _, _ := strings.Cut(theirs[i], "(")
+				t.Errorf("seed %d, %s:\n%s", seed, name, firstDifference(ours[i], theirs[i]))
 			}
 		}
 	}
+}
+
+func firstDifference(got, want string) string {
+	ours, theirs, i := strings.Split(got, "\n"), strings.Split(want, "\n"), 0
+	for i+1 < min(len(ours), len(theirs)) && ours[i] == theirs[i] {
+		i++
+	}
+	return "got " + ours[i] + "\nwant" + theirs[i]
 }
 
 const everyday = `
