@@ -166,6 +166,9 @@ func transcendental(c invocation) *ir.Value {
 // sseConvert folds x86's conversions of a vector's first lane to an integer.
 func sseConvert(c invocation) *ir.Value {
 	const currentRounding = 4
+	if len(c.args) == 0 || !c.result.IsInt() {
+		return nil // the verifier does not know the prototypes of a target's intrinsics
+	}
 	x, ok := match.Float(c.args[0].Element(0))
 	if !ok || len(c.args) > 1 && !match.IsInt(c.args[1], currentRounding) {
 		return nil
