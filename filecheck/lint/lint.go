@@ -218,8 +218,11 @@ func (l *linter) unused(s suspect, pattern string) (Finding, bool) {
 	case len(l.Prefixes) == 0 || !isCapitals(prefix) || isTicket(prefix):
 	case strings.Contains(pattern, "{{") || strings.Contains(pattern, "[[") || l.isRelative(prefix):
 		isDirective = true
+	case isHeading(prefix):
+	case l.isAmongDirectives(s.line):
+		isDirective = !isSentence(pattern)
 	default:
-		isDirective = !isProse(pattern) && !isHeading(prefix) && (l.isAmongDirectives(s.line) || isCode(pattern) && l.counts[s.word] > 1)
+		isDirective = !isProse(pattern) && (isCode(pattern) || l.counts[s.word] > 1)
 	}
 	switch stem, first := cutSuffix(prefix); {
 	case !isDirective:

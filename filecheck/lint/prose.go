@@ -70,6 +70,12 @@ func isProse(text string) bool {
 	return len(words) >= 3 && 5*plain >= 3*len(words) && (glued > 0 || len(words) > 4 && plain == len(words))
 }
 
+// isSentence reports whether text is prose that starts with a capital or ends in a full stop.
+func isSentence(text string) bool {
+	text = strings.TrimSpace(text)
+	return isProse(text) && (isUpper(rune(text[0])) || strings.HasSuffix(text, "."))
+}
+
 // isAboutDirectives reports whether the text after a prefix goes on to speak of it.
 func isAboutDirectives(text string) bool {
 	first, _, _ := strings.Cut(strings.ToLower(text), " ")

@@ -97,8 +97,9 @@ func (j *job) readPiece(c *check, n int, definitions map[int32]int32) {
 
 func (j *job) tokensOf(c *check) *tokenLine {
 	if c.tokens == nil {
-		c.tokens = new(tokenLine)
-		for _, e := range elements(c.Directive, j.run.Options.IgnoreCase) {
+		list := elements(c.Directive, j.run.Options.IgnoreCase)
+		c.tokens = &tokenLine{tokens: make([]token, 0, len(list)*3/4+1)}
+		for _, e := range list {
 			c.tokens.add(e.token)
 		}
 	}
@@ -124,6 +125,9 @@ func (j *job) rarest(c *check, first, last int, whole bool) (lines []int32, ok b
 		}
 		if with := j.out.linesWith(t.text, first, last); (whole || len(with) > 0) && (!ok || len(with) < len(lines)) {
 			lines, ok = with, true
+		}
+		if ok && len(lines) <= 1 {
+			break
 		}
 	}
 	return lines, ok

@@ -46,6 +46,9 @@ func (j *job) edit() *Error {
 	for rest := j.checks; len(rest) > 0 && j.ctx.Err() == nil; {
 		n := 1
 		var err *Error
+		if c := rest[0]; c.fate == dropped || c.fate == stale && !e.isRelated(c, c.place.Start) {
+			e.handOver(c, rest[1:])
+		}
 		switch c := rest[0]; {
 		case c.Kind == syntax.Not:
 			e.forbid(c)
@@ -53,7 +56,7 @@ func (j *job) edit() *Error {
 			for n < len(rest) && rest[n].Kind == syntax.DAG {
 				n++
 			}
-			err = e.group(rest[:n], nextPlaced(rest[n:]))
+			err = e.group(rest[:n], rest[n:])
 		case c.fate == dropped:
 			e.drop(c)
 		default:
@@ -221,7 +224,6 @@ func (e *editor) wordings(c *check, kind syntax.Kind, within source.Span, next *
 // edits returns c's pattern with the stale text changed, if it is related to the text within.
 func (e *editor) edits(c *check, within source.Span, next *check) []wording {
 	line := e.out.lineOf(within.Start)
-	distance, _ := e.distance(e.tokensOf(c), e.out.tokensOf(line), within.Start-e.out.start(line))
 	// A directive that follows on the same line needs its text left alone.
 	if next != nil && next.fate == holds && next.Kind != syntax.DAG && e.out.lineOf(next.place.Start) == line {
 		for from := within.Start; from < e.out.end(line); {
@@ -232,7 +234,14 @@ func (e *editor) edits(c *check, within source.Span, next *check) []wording {
 			within.End, from = place.Start, place.Start+1
 		}
 	}
-	return e.rewrite(c, within, distance < related)
+	return e.rewrite(c, within, e.isRelated(c, within.Start))
+}
+
+// isRelated reports whether the line from an offset on is a changed version of c's pattern.
+func (e *editor) isRelated(c *check, from int) bool {
+	line := e.out.lineOf(from)
+	distance, _ := e.distance(e.tokensOf(c), e.out.tokensOf(line), from-e.out.start(line))
+	return distance < related
 }
 
 func (e *editor) compile(c *check, kind syntax.Kind, w wording) *syntax.Directive {
@@ -261,7 +270,9 @@ func (e *editor) bind(d *syntax.Directive, within source.Span) {
 	// The search may have been for something else since.
 	if d.Is(syntax.Defines) && e.matches(d, span(within.Start, max(within.End, e.out.end(e.out.lineOf(within.End))))) {
 		e.matcher.Bind()
-		e.remember(e.matcher.Captures())
+		for _, capture := range e.matcher.Captures() {
+			e.remember(e.extender.VariableID(capture.Name), capture.Span, "")
+		}
 	}
 }
 

@@ -7,10 +7,13 @@ import (
 	"github.com/relit-project/relit/filecheck/internal/syntax"
 )
 
-// group settles consecutive DAGs, which must match before next does.
-func (e *editor) group(checks []*check, next *check) *Error {
-	within := span(e.pos, e.groupEnd(checks[0], next))
+// group settles consecutive DAGs, which the checks in later follow.
+func (e *editor) group(checks, later []*check) *Error {
+	within := span(e.pos, e.groupEnd(checks[0], nextPlaced(later)))
 	spoken, lacking := e.survey(checks, within)
+	if lacking > 0 && e.widen(&within, later) {
+		spoken, lacking = e.survey(checks, within)
+	}
 	free := e.freeLines(spoken, within)
 	// If the lines left over are as many as the stale DAGs, they are theirs however unlike.
 	pinned := len(free) == lacking
@@ -83,6 +86,25 @@ func (e *editor) groupEnd(first, next *check) int {
 	return max(e.pos, next.place.Start)
 }
 
+// widen gives a group the room up to the last match that the next directive could
+// take. That has taken its first, which may come before a stale DAG's line.
+func (e *editor) widen(within *source.Span, later []*check) (widened bool) {
+	next := nextPlaced(later)
+	if next == nil || next != later[0] || next.Kind != syntax.Plain || next.fate != holds || next.Count > 1 || len(next.defines) > 0 {
+		return false
+	}
+	rest := span(next.place.End, len(e.out.text))
+	if after := nextPlaced(later[1:]); after != nil && !after.isChained() && after == later[1] {
+		rest.End = max(rest.Start, after.place.Start)
+	} else if len(later) > 1 {
+		return false
+	}
+	if count, last := e.occurrences(next.Directive, e.out.text, rest); count > 0 {
+		within.End, widened = last.Start, true
+	}
+	return widened
+}
+
 func (e *editor) groupWordings(c *check, target source.Span, ok bool) []wording {
 	if !ok {
 		return nil
@@ -93,7 +115,7 @@ func (e *editor) groupWordings(c *check, target source.Span, ok bool) []wording 
 // survey returns the matches of the DAGs that hold, so that a stale one does not
 // take the line of a later one, and how many do not.
 func (e *editor) survey(checks []*check, within source.Span) (spoken claims, lacking int) {
-	var saved = e.matcher.Values
+	saved := e.matcher.Values
 	if slices.ContainsFunc(checks, func(c *check) bool { return len(c.defines) > 0 }) {
 		saved = e.matcher.Clone()
 	}

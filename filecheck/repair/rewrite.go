@@ -60,19 +60,7 @@ type step struct {
 // only stale text has changed. If that text is not related to it, there is one
 // only if the pattern's blocks and most of its punctuation survive.
 func (e *editor) rewrite(c *check, within source.Span, isRelated bool) []wording {
-	r := &rewriter{
-		editor: e, c: c, elements: elements(c.Directive, e.run.Options.IgnoreCase), base: within.Start,
-		text: e.out.text[within.Start:within.End], folded: e.out.folded[within.Start:within.End],
-		regexes: regex.NewMatcher(e.ctx, e.file.Options.RegexFlags()),
-	}
-	if len(r.elements)*(len(r.text)+1) > maxRewrite {
-		return nil
-	}
-	if !c.Is(syntax.FullLine) {
-		// At the ends of a pattern, part of a number would only look exact.
-		first, last := &r.elements[0], &r.elements[len(r.elements)-1]
-		first.openStart, last.openEnd = first.openStart && first.kind != number, last.openEnd && last.kind != number
-	}
+	r := e.newRewriter(c, within)
 	path := r.cheapest()
 	if path != nil && slices.ContainsFunc(c.Pieces, func(p syntax.Piece) bool { return p.Kind == syntax.BackRef }) {
 		// The first pass has taken each back-reference for its regex, and found its value.
@@ -86,6 +74,54 @@ func (e *editor) rewrite(c *check, within source.Span, isRelated bool) []wording
 		return nil
 	}
 	return slices.Compact([]wording{r.render(path, true), r.render(path, false)})
+}
+
+func (e *editor) newRewriter(c *check, within source.Span) *rewriter {
+	r := &rewriter{
+		editor: e, c: c, elements: elements(c.Directive, e.run.Options.IgnoreCase), base: within.Start,
+		text: e.out.text[within.Start:within.End], folded: e.out.folded[within.Start:within.End],
+		regexes: regex.NewMatcher(e.ctx, e.file.Options.RegexFlags()),
+	}
+	// At the ends of a pattern, part of a number would only look exact.
+	first, last := &r.elements[0], &r.elements[len(r.elements)-1]
+	first.openStart, last.openEnd = first.openStart && first.kind != number, last.openEnd && last.kind != number
+	return r
+}
+
+// handOver looks ahead for the values that c's variables will need once c is
+// gone, so that a new line can define them and their uses still hold.
+func (e *editor) handOver(c *check, later []*check) {
+	const maxAhead = 256
+	later = later[:min(len(later), maxAhead)]
+	for _, piece := range c.Pieces {
+		if piece.Kind != syntax.Define || piece.Ref == syntax.None {
+			continue
+		}
+		i := slices.IndexFunc(later, func(next *check) bool {
+			return slices.Contains(next.defines, piece.Var) ||
+				slices.Contains(next.uses, piece.Var) && next.Kind != syntax.Not && next.Kind != syntax.DAG && next.fate != dropped
+		})
+		if i < 0 || slices.Contains(later[i].defines, piece.Var) {
+			continue
+		}
+		r := e.newRewriter(later[i], span(later[i].place.Start, e.out.end(e.out.lineOf(later[i].place.Start))))
+		path := r.cheapest()
+		n := slices.IndexFunc(r.elements, func(e element) bool { return e.piece.Kind == syntax.Use && e.piece.Var == piece.Var })
+		if path == nil || n < 0 || path[n+1].kept {
+			continue
+		}
+		value, definition := span(r.base+int(path[n+1].from), r.base+int(path[n+1].to)), e.file.Regexes[piece.Ref]
+		if use, _ := e.variableAt(e.out.text, nameStart(e.out.text, value.Start)); use == "" && r.matchesAll(definition, value) {
+			e.remember(piece.Var, value, definition.Text)
+		}
+	}
+}
+
+// matchesAll reports whether a regex matches exactly a part of the output.
+func (r *rewriter) matchesAll(f *regex.Fragment, part source.Span) (matches bool) {
+	end := part.End - r.base
+	r.matchRegex(f, part.Start-r.base, func(to int) bool { return to == end }, func(to int) { matches = to == end })
+	return matches
 }
 
 func (r *rewriter) keepsShape(path []step) bool {
@@ -104,6 +140,9 @@ func (r *rewriter) keepsShape(path []step) bool {
 // cheapest returns the step of each element, after one for the text before the first.
 func (r *rewriter) cheapest() []step {
 	width := len(r.text) + 1
+	if len(r.elements)*width > maxRewrite {
+		return nil
+	}
 	table := slices.Repeat([]step{{cost: unreachable}}, (len(r.elements)+1)*width)
 	start, end := 0, len(r.text)
 	if o := &r.run.Options; !o.StrictWhitespace {
@@ -199,6 +238,9 @@ func (r *rewriter) advance(e *element, i int, prev, next []step) {
 		end := tokenEnd(r.text, from)
 		if e.kind == block {
 			end = nameEnd(r.text, from)
+		} else if e.kind == number && r.text[from] == '-' && end < len(r.text) && isDigit(r.text[end]) {
+			to := tokenEnd(r.text, end)
+			offer(from, to, r.changeCost(e, r.folded[end:to], true)+insertNext, false)
 		}
 		for to := end; to == end || to > from && beforeBlock && e.kind != block; to-- {
 			offer(from, to, r.changeCost(e, r.folded[from:to], hasValue || fragment != nil), false)
@@ -357,12 +399,9 @@ func (r *rewriter) adapt(e *element, place source.Span) string {
 		// If the definition is gone, the first use takes it over.
 		_, hasValue := r.matcher.Text(e.piece.Var)
 		n := slices.IndexFunc(r.c.Pieces, func(p syntax.Piece) bool { return p.Start == e.start })
-		definition, matches := r.file.Regexes[r.c.relaxed.Pieces[n].Ref], false
-		if use, _ := r.variableAt(r.out.text, nameStart(r.out.text, place.Start)); hasValue || use != "" || definition.Text == ".*" {
-			break
-		}
-		end := place.End - r.base
-		if r.matchRegex(definition, place.Start-r.base, func(to int) bool { return to == end }, func(to int) { matches = to == end }); matches {
+		definition := r.file.Regexes[r.c.relaxed.Pieces[n].Ref]
+		use, _ := r.variableAt(r.out.text, nameStart(r.out.text, place.Start))
+		if !hasValue && use == "" && definition.Text != ".*" && r.matchesAll(definition, place) {
 			return "[[" + r.file.Variables[e.piece.Var].Name + ":" + definition.Text + "]]"
 		}
 	case syntax.Define:

@@ -132,7 +132,8 @@ type element struct {
 }
 
 // elements splits a pattern. Their ends are offsets in the check file.
-func elements(d *syntax.Directive, ignoreCase bool) (list []element) {
+func elements(d *syntax.Directive, ignoreCase bool) []element {
+	list := make([]element, 0, (d.PatternEnd-d.PatternStart)/2+2)
 	for i := range d.Pieces {
 		piece := &d.Pieces[i]
 		if piece.Kind != syntax.Text {
@@ -204,7 +205,7 @@ func (r *ruler) distance(pattern *tokenLine, line *tokenLine, from int) (_ float
 
 // advance is one row of the edit distance.
 func advance(row []float32, p *token, tokens []token) {
-	const insertion = 0.25
+	const insertion = 0.12
 	weight, diagonal := p.weight(), row[0]
 	row[0] += weight
 	for k := range tokens {

@@ -29,6 +29,8 @@ type capture struct {
 	block int
 	// context is what must come before a name that is too common to go by alone.
 	context string
+	// definition is set if the variable has lost its own, and waits for a line that starts with the name.
+	definition string
 }
 
 func newSpeller(j *job, m *match.Matcher) speller {
@@ -86,23 +88,21 @@ func indexWhole(text, name string) int {
 	return -1
 }
 
-func (s *speller) remember(captures []match.Capture) {
+// remember notes that a variable stands for the text at a place in the output.
+func (s *speller) remember(id int32, place source.Span, definition string) {
 	const maxName = 256
-	text := s.job.out.text
-	for _, c := range captures {
-		name := c.Span
-		if name.End-name.Start > maxName || !strings.ContainsFunc(text[name.Start:name.End], func(r rune) bool { return isWordByte(byte(min(r, 0x80))) }) {
-			continue
-		}
-		if name.Start = nameStart(text, name.Start); continuesName(text, name.End) {
-			name.End = nameEnd(text, name.End-1)
-		}
-		found := capture{id: s.job.extender.VariableID(c.Name), part: span(c.Span.Start-name.Start, c.Span.End-name.Start), block: s.block}
-		if name.End-name.Start == 1 && isDigit(text[name.Start]) {
-			found.context = text[max(s.job.out.start(s.job.out.lineOf(name.Start)), name.Start-3):name.Start]
-		}
-		s.names[text[name.Start:name.End]], s.longest = found, max(s.longest, name.End-name.Start)
+	text, name := s.job.out.text, place
+	if name.End-name.Start > maxName || !strings.ContainsFunc(text[name.Start:name.End], func(r rune) bool { return isWordByte(byte(min(r, 0x80))) }) {
+		return
 	}
+	if name.Start = nameStart(text, name.Start); continuesName(text, name.End) {
+		name.End = nameEnd(text, name.End-1)
+	}
+	found := capture{id: id, part: span(place.Start-name.Start, place.End-name.Start), block: s.block, definition: definition}
+	if name.End-name.Start == 1 && isDigit(text[name.Start]) {
+		found.context = text[max(s.job.out.start(s.job.out.lineOf(name.Start)), name.Start-3):name.Start]
+	}
+	s.names[text[name.Start:name.End]], s.longest = found, max(s.longest, name.End-name.Start)
 }
 
 // variableAt returns the use of a variable that stands for the longest name at an offset, and the value's place.
@@ -118,7 +118,11 @@ func (s *speller) variableAt(text string, at int) (use string, place source.Span
 			continue
 		}
 		v, part := &s.job.file.Variables[c.id], span(at+c.part.Start, at+c.part.End)
-		if value, ok := s.values.Text(c.id); ok && value == text[part.Start:part.End] {
+		if c.definition != "" {
+			if isBlank(text[strings.LastIndexByte(text[:at], '\n')+1 : at]) {
+				use, place = "[["+v.Name+":"+c.definition+"]]", part
+			}
+		} else if value, ok := s.values.Text(c.id); ok && value == text[part.Start:part.End] {
 			use, place = "[["+v.Name+"]]", part
 		} else if number, ok := s.values.Number(c.id); ok {
 			if digits, _ := v.Format.Append(nil, number); string(digits) == text[part.Start:part.End] {

@@ -18,13 +18,16 @@ const (
 	// Lines added to a chain cost the lesser of two rates. The second keeps a
 	// directive that still holds, even after a whole function was inlined above it.
 	addFirst, addNext       = 0.85, 0.1
-	addManyFirst, addManyAt = 1.35, 0.0005
+	addManyFirst, addManyAt = 1.45, 0.0001
 	// rekindCost is for making a -NEXT a -SAME or an -EMPTY, or the reverse.
 	rekindCost = 1.2
 	// newHeadCost is for making a -NEXT the start of its chain.
-	newHeadCost = 0.6
+	newHeadCost = 1.08
+	// unrelatedCost is for giving that start an unrelated line. It is a little
+	// less than dropping it, and more than a related line and some added ones.
+	unrelatedCost = 2.5
 	// guideCost is for passing over a match, which takes an added directive.
-	guideCost = 1.5
+	guideCost = 1.4
 	// crowdCost breaks ties against putting two directives on one line.
 	crowdCost = 0.05
 	// Raising a count costs less than adding the lines.
@@ -271,7 +274,11 @@ func (t *table) editLine(column int, from entry, start int) {
 	if distance >= related && t.c.isChained() && (t.prev[from.column].loose > 0 || t.c.Kind == syntax.Same && from.column != column) {
 		return
 	}
-	s := state{cost: from.cost + (editCost+distance)*t.weight(), end: int32(end), floor: int32(start), bindings: t.prev[from.column].bindings}
+	cost := editCost + distance
+	if distance >= related && !t.c.isChained() {
+		cost = unrelatedCost + distance/10
+	}
+	s := state{cost: from.cost + cost*t.weight(), end: int32(end), floor: int32(start), bindings: t.prev[from.column].bindings}
 	t.offer(column, s, move{int32(from.column), int32(start), stale})
 }
 

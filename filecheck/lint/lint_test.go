@@ -1,0 +1,117 @@
+package lint_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/relit-project/relit/filecheck/lint"
+)
+
+// fixes maps a line to the start of its fix, or to "" if it is no finding.
+var fixes = map[string]string{
+	"; CHECK-LABLE: @f(":              "write CHECK-LABEL:",
+	"; CHECK-NEX: a":                  "write CHECK-NEXT:",
+	"; CHECK-Next: a":                 "write CHECK-NEXT:",
+	"; CHECKNEXT: a":                  "write CHECK-NEXT:",
+	"; CHECK_NEXT: a":                 "write CHECK-NEXT:",
+	"; CHECK--NEXT: a":                "write CHECK-NEXT:",
+	"; CHECK NEXT: a":                 "write CHECK-NEXT:",
+	"; CHECK-: a":                     "write CHECK:",
+	"; CHEKC-NOT: a":                  "write CHECK-NOT:",
+	"; CHEKC-LABLE: a":                "write CHECK-LABEL:",
+	"; CHEK: the end is near":         "write CHECK:",
+	"; check-next: a":                 "write CHECK-NEXT:",
+	"; check: a":                      "write CHECK:",
+	"; Check: ret i32 0":              "write CHECK:",
+	"; x86-next: ret":                 "write X86-NEXT:",
+	"; X86-SMAE: ret":                 "write X86-SAME:",
+	"; CHECK-COUNT: a":                "write CHECK-COUNT-<number>:",
+	"; CHECK-COUNT3: a":               "write CHECK-COUNT-3:",
+	"; CHECK-DAG-SAME: a":             "write CHECK-DAG: or CHECK-SAME:",
+	"; CHECK-NEXT-COUNT-2: a":         "write CHECK-NEXT: or CHECK-COUNT-2:",
+	"; CHECK{LITERL}: a":              "write CHECK{LITERAL}:",
+	"; CHECK-NEXT : a":                "write CHECK-NEXT:",
+	"; CHECK : a":                     "write CHECK:",
+	"; CHECK-NEXT; a":                 "write CHECK-NEXT:",
+	"; CHECK-NOT call":                "write CHECK-NOT:",
+	"; CHECK-EMPTY":                   "write CHECK-EMPTY:",
+	"; CHECK ret void":                "write CHECK:",
+	"; CHECK hello":                   "write CHECK:",
+	"ret void ; CHECK-NXT: a":         "write CHECK-NEXT:",
+	";CHECK-NXT:a\r":                  "write CHECK-NEXT:",
+	"; CHECK-FOO: a":                  "add --check-prefix=CHECK-FOO",
+	"; CHECK64: a":                    "add --check-prefix=CHECK64",
+	"; ARM: mov r0, r1":               "add --check-prefix=ARM",
+	"; X64: retq":                     "add --check-prefix=X64",
+	"; UNUSED: this is never run":     "add --check-prefix=UNUSED",
+	"; arm-NEXT: bx":                  "add --check-prefix=arm",
+	"; CHECK: a B-NXT: b":             "",
+	"; X86-COUNT-2{LITERAL}: a":       "",
+	"; COM: CHECK-LABLE: a":           "",
+	"; NOTE: x = 1":                   "",
+	"; TODO-X86: fold":                "",
+	"; FIXME(me): CHECK-LABLE":        "",
+	"; WARNING: fragile":              "",
+	"; PR1234: crash":                 "",
+	"; ABI: the result is in memory.": "",
+	"; Check: that it is gone.":       "",
+	"; Check that x is 1: it is":      "",
+	"; Note: x":                       "",
+	"; CHECK lines follow":            "",
+	"; CHECK-NEXT is not used here.":  "",
+	"; X86 only":                      "",
+	"; RUNX: tool %s | FileCheck %s":  "",
+	"; https://example.com":           "",
+	"check:":                          "",
+	"BB1: ; preds = %0":               "",
+	"  CHECK(x == 1);":                "",
+	"; std::vector":                   "",
+}
+
+func TestFindings(t *testing.T) {
+	for line, want := range fixes {
+		file := lint.File{Text: "; CHECK: start\n" + line + "\n", Prefixes: []string{"CHECK", "X86"}}
+		got := ""
+		for _, f := range file.Findings() {
+			if got += f.Fix; f.Line != 2 {
+				t.Errorf("%q: got line %d", line, f.Line)
+			}
+		}
+		if !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%q: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func FuzzFindings(f *testing.F) {
+	for line := range fixes {
+		f.Add("; CHECK: start\n"+line, "X86")
+	}
+	f.Fuzz(func(t *testing.T, text, prefix string) {
+		lines := strings.Split(text, "\n")
+		for _, prefixes := range [][]string{nil, {"CHECK", "A" + prefix}} {
+			for _, f := range (&lint.File{Text: text, Prefixes: prefixes}).Findings() {
+				if f.Line < 1 || f.Line > len(lines) || f.Column < 1 || f.Column > len(lines[f.Line-1]) {
+					t.Errorf("%+v is outside the text", f)
+				}
+			}
+		}
+	})
+}
+
+func BenchmarkFindings(b *testing.B) {
+	file := lint.File{Text: strings.Repeat("entry:\n  %r = add i32 %a, 1 ; Adds one.\n; CHECK: add i32 [[A]], 1\n", 10000), Prefixes: []string{"CHECK"}}
+	b.SetBytes(int64(len(file.Text)))
+	for b.Loop() {
+		file.Findings()
+	}
+}
+
+func Example() {
+	file := lint.File{Text: "; CHECK: define\n; CHECK-LABLE: @main\n", Prefixes: []string{"CHECK"}}
+	for _, f := range file.Findings() {
+		fmt.Printf("%d:%d: %s; %s\n", f.Line, f.Column, f.Cause, f.Fix)
+	}
+	// Output: 2:3: CHECK-LABLE: is not a directive; write CHECK-LABEL:
+}
