@@ -2,6 +2,7 @@ package filecheck
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os"
 
@@ -106,7 +107,7 @@ func readStream(r io.Reader) ([]byte, error) {
 			return nil, err
 		}
 		chunks = append(chunks, chunk)
-		if n, err = io.ReadFull(r, chunk); err != nil && err != io.EOF && err != io.ErrUnexpectedEOF {
+		if n, err = io.ReadFull(r, chunk); err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 			return nil, err
 		}
 	}

@@ -44,7 +44,8 @@ func (m *Matcher) backtrack(p program, start, end int) bool {
 	// Where the current pass began, for each depth of loop. As in LLVM, retreating
 	// does not restore these, which can end a loop early.
 	passStarts := make([]int, p.loopDepth)
-	stack := append(make([]retreat, 0, 64), retreat{pos: start})
+	stack := append(m.retreats[:0], retreat{pos: start})
+	defer func() { m.retreats = stack }()
 	for len(stack) > 0 {
 		r := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]

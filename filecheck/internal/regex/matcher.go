@@ -34,9 +34,11 @@ type Matcher struct {
 	err       error
 
 	walker
-	finder finder
-	insts  []inst
-	dfas   map[*compound]*dfa
+	finder   finder
+	insts    []inst
+	groups   [][]term
+	retreats []retreat
+	dfas     map[*compound]*dfa
 }
 
 // NewMatcher returns a Matcher whose searches fail soon after ctx is done. The

@@ -97,6 +97,7 @@ func Parse(src string, flags Flags) (*Fragment, error) {
 			t.traits |= needsBacktracking
 		}
 	}
+	p.terms = slices.Clone(p.terms) // without the room that the branches needed
 	return p.Fragment, nil
 }
 

@@ -41,7 +41,8 @@ type compiler struct {
 	program
 	fold, backward bool
 	depth          int32
-	groups         map[int32][]term
+	// groups holds the terms of each group so far, if there are back-references.
+	groups [][]term
 }
 
 // compile returns a program for terms, in the memory of scratch if there is room.
@@ -49,7 +50,8 @@ func (m *Matcher) compile(scratch []inst, terms []term) program {
 	c := compiler{fold: m.fold}
 	c.insts = slices.Grow(scratch[:0], 32)
 	if m.traits&hasBackRef != 0 {
-		c.groups = map[int32][]term{}
+		m.groups = append(m.groups[:0], make([][]term, len(m.marks)/2)...)
+		c.groups = m.groups
 	}
 	c.sequence(terms)
 	c.emit(inst{op: instMatch})
