@@ -32,6 +32,7 @@ type Cache struct {
 type functionFacts struct {
 	frequencies *freq.Frequencies
 	ephemeral   []bool
+	version     uint32
 }
 
 // New returns an empty cache.
@@ -64,7 +65,16 @@ func (c *Cache) Frequencies(f *ir.Function) *freq.Frequencies {
 }
 
 // Forget drops the facts about a function that has changed.
-func (c *Cache) Forget(f *ir.Function) { *c.of(f) = functionFacts{} }
+func (c *Cache) Forget(f *ir.Function) { c.of(f).forget() }
+
+func (facts *functionFacts) forget() { *facts = functionFacts{version: facts.version + 1} }
+
+// Version returns a number that changes whenever f is forgotten.
+func (c *Cache) Version(f *ir.Function) uint32 { return c.of(f).version }
 
 // ForgetAll drops the facts about every function.
-func (c *Cache) ForgetAll() { clear(c.functions) }
+func (c *Cache) ForgetAll() {
+	for i := range c.functions {
+		c.functions[i].forget()
+	}
+}

@@ -56,8 +56,10 @@ func (s *search) from(n *node) bool {
 			n.low = min(n.low, e.to.low)
 		} else if s.anchor != nil && e.to.cycle == s.anchor {
 			slices.Reverse(s.path)
-			s.anchor.adopt(slices.Concat([]*node{n}, s.done, s.path)...)
-			s.path, s.done = nil, nil
+			s.anchor.adopt(n)
+			s.anchor.adopt(s.done...)
+			s.anchor.adopt(s.path...)
+			s.path, s.done = s.path[:0], s.done[:0]
 			return false
 		}
 	}

@@ -59,7 +59,7 @@ func (w *Walk) demote(n *node, i int) {
 	// The target still reaches every member, so it keeps the old cycle, on top.
 	var pieces []*Cycle
 	members := old.nodes
-	old.nodes = []*node{target}
+	old.nodes, w.spare = append(w.spare[:0], target), members
 	split := search{edges: func(n *node) []edge { return n.edges }, callsOnly: true, anchor: old,
 		found: func(members []*node) { pieces = append(pieces, old.cluster.newCycle(members)) }}
 	if split.among(members); len(pieces) == 0 {

@@ -21,6 +21,8 @@ type Walk struct {
 	// splitters holds the functions that broke up a cycle by inlining within it.
 	splitters map[splitter]bool
 	dead      []*ir.Function
+	// spare is storage for the members of a cycle that is searched again.
+	spare []*node
 }
 
 type splitter struct {

@@ -53,7 +53,7 @@ func (w *walker) visitCall(call *ir.Value) bool {
 // applyCostAttrs reports whether attributes have set the call's whole cost.
 func (w *walker) applyCostAttrs(call *ir.Value) bool {
 	if bonus, found := IntAttr(call, "call-threshold-bonus"); found {
-		w.threshold = wrap(w.threshold + bonus)
+		w.threshold, w.unrepeatable = wrap(w.threshold+bonus), true
 	}
 	cost, found := IntAttr(call, "call-inline-cost")
 	if found {
@@ -93,6 +93,7 @@ func (w *walker) chargeCall(call *ir.Value, f *ir.Function, revealed bool) {
 	}
 	// The call may be inlined in its turn. Credit what it would have to spare.
 	inner := &m.walkers[1]
+	w.unrepeatable = true
 	inner.start(m, call, f, w.query, indirectCallThreshold)
 	inner.nested = true
 	if price, finished := inner.run(); finished && (price.Kind == Always || price.Kind == Measured && price.Cost < max(1, price.Threshold)) {

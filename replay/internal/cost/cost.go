@@ -116,12 +116,13 @@ type Model struct {
 	// A walk that finds a function pointer's target prices that call with the second walker.
 	walkers    [2]walker
 	compatible map[[2]*ir.AttrSet]bool
+	memo       memo
 }
 
 // NewModel returns a model for the cache's module.
 func NewModel(options Options, cache *analysis.Cache, remarks *remark.Emitter) *Model {
 	return &Model{Options: options, cache: cache, remarks: remarks, layout: cache.Module.Layout,
-		compatible: map[[2]*ir.AttrSet]bool{}}
+		compatible: map[[2]*ir.AttrSet]bool{}, memo: memo{walks: map[string]rememberedWalk{}}}
 }
 
 // Price prices a call as if it were a direct call of callee.

@@ -348,7 +348,10 @@ func (w *walker) visitTerminator(v *ir.Value) (free bool) {
 // switchInstrs estimates the size of a switch, as a jump table or a tree of tests.
 func (w *walker) switchInstrs(v *ir.Value) int {
 	const perTest = 2 // a compare and a branch
-	clusters, tableSize := w.machine.SwitchClusters(v, func() bool { return w.heat.FavorsSize(v.Block, w.frequencies(w.callee)) })
+	clusters, tableSize := w.machine.SwitchClusters(v, func() bool {
+		w.unrepeatable = w.unrepeatable || w.heat != nil // inlining moves counts
+		return w.heat.FavorsSize(v.Block, w.frequencies(w.callee))
+	})
 	defaultTests := 1
 	if v.Succ(0).FirstNonPhi().Op == ir.OpUnreachable {
 		defaultTests = 0

@@ -43,9 +43,11 @@ type walk struct {
 	weighsBenefit bool
 	// pattern names the first thing found that makes inlining impossible.
 	pattern string
+	// unrepeatable is set once the walk has depended on more than the callee and its arguments.
+	unrepeatable bool
 
-	branches, returns, noDuplicate bool
-	stackSize                      uint64
+	findings
+	returns bool
 	// coldCost is the cost of the blocks that a profile says never ran.
 	coldCost int
 
@@ -54,16 +56,20 @@ type walk struct {
 	forwardedLoads int
 	memoryChanged  bool
 
-	counts
 	trace map[*ir.Value]step // nil unless a dump wants it
 }
 
-// counts are figures for the vector bonus and for dumps.
-type counts struct {
-	instrs, vectorInstrs, freeInstrs, asmInstrs int
-	constantArgs, pointerArgs, stackArgs        int
-	pointerCompares, pointerDifferences         int
-	stackSavings, stackSavingsLost              int
+// findings are what a walk learns of the callee, besides its cost.
+type findings struct {
+	branches, noDuplicate bool
+	stackSize             uint64
+	instrs, vectorInstrs  int
+
+	// The rest is only for dumps.
+	freeInstrs, asmInstrs                int
+	constantArgs, pointerArgs, stackArgs int
+	pointerCompares, pointerDifferences  int
+	stackSavings, stackSavingsLost       int
 }
 
 func (w *walker) start(m *Model, call *ir.Value, callee *ir.Function, query Query, threshold int) {
@@ -107,20 +113,11 @@ func (w *walker) run() (price Price, finished bool) {
 	}
 	w.reset(w.callee)
 	w.bindArguments()
-	ephemeral := w.model.cache.Ephemeral(w.callee)
-	w.queue = w.queue[:0]
-	w.reach(w.callee.Entry())
-	// A threshold that falls at the end of a block stops the walk too, but still lets it finish.
-	exhausted := false
-	for i := 0; i < len(w.queue) && !exhausted; i++ {
-		b, costBefore := w.queue[i], w.cost
-		if price, stop := w.walkBlock(b, ephemeral); stop {
-			return price, false
-		}
-		w.leave(b, w.cost-costBefore)
-		exhausted = w.overBudget() && i+1 < len(w.queue)
+	price, end := w.recallOrWalk()
+	if end == abandoned {
+		return price, false
 	}
-	if reason := w.finalObstacle(); reason != "" && exhausted {
+	if reason := w.finalObstacle(); reason != "" && end == exhausted {
 		return w.measured(), false
 	} else if reason != "" {
 		return never(reason), false
@@ -130,6 +127,35 @@ func (w *walker) run() (price Price, finished bool) {
 		return w.weighBenefit(), true
 	}
 	return w.measured(), true
+}
+
+// An ending says how far a walk got.
+type ending uint8
+
+const (
+	completed ending = iota
+	// exhausted means that the threshold fell below the cost at the end of a
+	// block. The final adjustments are still made.
+	exhausted
+	abandoned
+)
+
+// walkBody returns a price only if the walk is abandoned.
+func (w *walker) walkBody() (Price, ending) {
+	ephemeral := w.model.cache.Ephemeral(w.callee)
+	w.queue = w.queue[:0]
+	w.reach(w.callee.Entry())
+	for i := 0; i < len(w.queue); i++ {
+		if w.overBudget() {
+			return Price{}, exhausted
+		}
+		b, costBefore := w.queue[i], w.cost
+		if price, stop := w.walkBlock(b, ephemeral); stop {
+			return price, abandoned
+		}
+		w.leave(b, w.cost-costBefore)
+	}
+	return Price{}, completed
 }
 
 func (w *walker) walkBlock(b *ir.Block, ephemeral []bool) (price Price, stop bool) {
@@ -155,7 +181,7 @@ func (w *walker) walkBlock(b *ir.Block, ephemeral []bool) (price Price, stop boo
 		switch {
 		case w.pattern != "":
 			return w.giveUp(" has uninlinable pattern (", w.pattern, ") and cost is not fully computed"), true
-		case v.Op == ir.OpAlloca && w.stackSize > w.model.MaxRecursiveStackSize && callsItself(w.call.Func()):
+		case v.Op == ir.OpAlloca && w.overflowsRecursiveCaller():
 			return w.giveUp(" is ", "recursive and allocates too much stack space", ". Cost is not fully computed"), true
 		case w.overBudget():
 			return w.measured(), true
@@ -170,6 +196,10 @@ func (w *walker) giveUp(before, reason, after string) Price {
 			Func("Callee", w.callee).Text(before).Named("InlineResult", reason).Text(after).Emit()
 	}
 	return never(reason)
+}
+
+func (w *walker) overflowsRecursiveCaller() bool {
+	return w.stackSize > w.model.MaxRecursiveStackSize && callsItself(w.call.Func())
 }
 
 func callsItself(f *ir.Function) bool {

@@ -1,0 +1,85 @@
+package cost
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/relit-project/relit/replay/internal/ir"
+)
+
+// A memo remembers complete walks. When remarks need full costs, most of the
+// time would go on walking the same large callees with arguments that are alike.
+type memo struct {
+	walks map[string]rememberedWalk
+	key   []byte
+}
+
+type rememberedWalk struct {
+	cost int
+	findings
+}
+
+// worthRemembering is the size in values from which a lookup is cheaper than a walk.
+const worthRemembering = 40
+
+// recallOrWalk is [walker.walkBody], unless an earlier walk must have the same result.
+func (w *walker) recallOrWalk() (Price, ending) {
+	memo := &w.model.memo
+	if !w.makeKey() {
+		return w.walkBody()
+	}
+	if earlier, found := memo.walks[string(memo.key)]; found {
+		w.charge(earlier.cost)
+		if w.findings = earlier.findings; w.branches {
+			w.threshold -= w.singleBlockBonus
+		}
+		return Price{}, completed
+	}
+	before := w.cost
+	price, end := w.walkBody()
+	// A large stack may be refused in another caller, and a huge cost may have been clamped.
+	const large = math.MaxInt32 / 4
+	if end == completed && !w.unrepeatable && w.stackSize <= w.model.MaxRecursiveStackSize && max(w.cost, -w.cost, before, -before) < large {
+		memo.walks[string(memo.key)] = rememberedWalk{w.cost - before, w.findings}
+	}
+	return price, end
+}
+
+// makeKey puts all that a walk can learn from the bound arguments in the memo's
+// key. It reports false if this walk should not be shared.
+func (w *walker) makeKey() bool {
+	caller := w.call.Func()
+	// Only the inliner, which uses frequencies, forgets a function as soon as it has changed.
+	shareable := w.query.Frequencies && !w.stopsEarly && !w.nested && w.callee.NumValueIDs() >= worthRemembering
+	// These look at the caller, or at the state of blocks and values after the walk.
+	if !shareable || caller == w.callee || caller.Has(ir.AttrMinSize) || w.weighsBenefit {
+		return false
+	}
+	key := binary.AppendUvarint(w.model.memo.key[:0], uint64(w.callee.Index))
+	key = binary.AppendUvarint(key, uint64(w.model.cache.Version(w.callee)))
+	for _, param := range w.callee.Params {
+		state, constant := w.of(param), int32(0)
+		if state.folded.IsConst() {
+			constant = state.folded.ID
+		} else if param.Type.IsAggregate() {
+			return false // the walk may look inside it
+		}
+		if key = binary.AppendUvarint(key, uint64(constant)); !param.Type.IsPointer() {
+			continue
+		}
+		sameBase := -1
+		if state.base != nil {
+			sameBase = slices.IndexFunc(w.callee.Params, func(other *ir.Value) bool { return w.of(other).base == state.base })
+		}
+		nonNull := int64(0)
+		if w.isNonNull(param) {
+			nonNull = 1
+		}
+		for _, n := range [...]int64{int64(sameBase), state.offset, int64(state.slot), nonNull} {
+			key = binary.AppendVarint(key, n)
+		}
+	}
+	w.model.memo.key = key
+	return true
+}
