@@ -246,7 +246,8 @@ func (o floatOp) sum() Floats {
 		interest |= fp.BelowZero
 	}
 	b := o.operandFor(1, interest)
-	if add && !(o.wants(fp.NaNs) && b.Never(fp.NaNs) || wantsSign && b.Never(fp.BelowZero) || o.wants(fp.NegZero)) {
+	promising := o.wants(fp.NaNs) && b.Never(fp.NaNs) || wantsSign && b.Never(fp.BelowZero) || o.wants(fp.NegZero)
+	if add && !promising {
 		return anyFloat
 	}
 	a, mode := o.operandFor(0, interest), o.denormals()

@@ -66,7 +66,7 @@ func init() {
 func CanFoldCall(call *ir.Value, callee *ir.Function) bool {
 	e, ok := evaluators[callee.Intrinsic]
 	return ok && !call.IsNoBuiltin() && call.Call().FuncType == callee.Signature &&
-		!(e.needsDefaultEnvironment && call.HasFnAttr(ir.AttrStrictFP))
+		(!e.needsDefaultEnvironment || !call.HasFnAttr(ir.AttrStrictFP))
 }
 
 // Call returns the result of a call for which [CanFoldCall] holds. Its arguments

@@ -3,7 +3,6 @@ package simplify
 import (
 	"github.com/relit-project/relit/replay/internal/apint"
 	"github.com/relit-project/relit/replay/internal/facts"
-	"github.com/relit-project/relit/replay/internal/fold"
 	"github.com/relit-project/relit/replay/internal/ir"
 	"github.com/relit-project/relit/replay/internal/match"
 )
@@ -130,53 +129,4 @@ func (s search) mul(a, b *ir.Value, flags ir.Flags) *ir.Value {
 		return v
 	}
 	return s.perChoice(ir.OpMul, a, b)
-}
-
-func (s search) cast(op ir.Op, v *ir.Value, to *ir.Type) *ir.Value {
-	switch {
-	case v.IsConst():
-		return fold.Cast(s.Layout, op, v, to)
-	case v.Op.IsCast() && v.Operand(0).Type == to:
-		if single, ok := fold.MergeCasts(s.Layout, v, op, to); ok && single == ir.OpBitCast {
-			return v.Operand(0)
-		}
-	}
-	if v.Type == to {
-		return v
-	}
-	// The address of p + (x - address of p) is x.
-	if (op == ir.OpPtrToInt || op == ir.OpPtrToAddr) && v.Op == ir.OpGEP && len(v.Ops) == 2 && v.ElemType() == to.Context.I8 {
-		x, address := match.Operands(v.Operand(1), ir.OpSub)
-		if match.Address(address) == v.Pointer() && x.Type == to && width(x) == s.Layout.IndexBits(v.Type) {
-			return x
-		}
-	}
-	return nil
-}
-
-func (s search) phi(phi *ir.Value, inputs []*ir.Value) *ir.Value {
-	var common *ir.Value
-	sawPoison, sawUndef := false, false
-	for _, input := range inputs {
-		switch {
-		case input == phi || input == common:
-		case input.Op == ir.OpPoison:
-			sawPoison = true
-		case s.isUndef(input):
-			sawUndef = true
-		case common != nil:
-			return nil
-		default:
-			common = input
-		}
-	}
-	switch {
-	case common == nil && sawUndef:
-		return ir.Undef(phi.Type)
-	case common == nil:
-		return ir.Poison(phi.Type)
-	case (sawPoison || sawUndef) && !dominatesPhis(common), sawUndef && !facts.NeverPoison(common):
-		return nil
-	}
-	return common
 }
