@@ -25,6 +25,8 @@ type aligner struct {
 	// at is the state after the rows that are settled. Their bindings are in values.
 	at     state
 	values []value
+	// budget is the number of cells left for tables.
+	budget int
 }
 
 // A state is where some rows have left the search.
@@ -54,8 +56,9 @@ type value struct {
 const (
 	// smallRegion is the size of table, rows times lines, that is not worth cutting.
 	smallRegion = 1 << 12
-	// largeRegion is the size past which a region without anchors is aligned in windows.
-	largeRegion = 1 << 20
+	// largeRegion is the size past which a region without anchors is aligned in
+	// windows. With a row for most lines, windows are safe from denseRegion on.
+	largeRegion, denseRegion = 1 << 20, 1 << 14
 	// maxTable is the size of the largest window.
 	maxTable = 1 << 22
 	// maxDepth bounds how often a region is cut again.
@@ -74,9 +77,14 @@ func (j *job) align() *Error {
 			rows = append(rows, j.checks[i:i+1:i+1])
 		}
 	}
-	a.between(rows, j.out.count()-1, false, a.labels(rows), maxDepth)
+	a.budget = 2*maxTable + 32*j.out.count() + 256*len(rows)
+	if a.between(rows, j.out.count()-1, false, a.labels(rows), maxDepth); a.isSpent() {
+		return refuse(nil, "the output is too unlike the checks to be aligned with them; to have them generated anew, remove them")
+	}
 	return a.refine(rows)
 }
+
+func (a *aligner) isSpent() bool { return a.budget < 0 || a.ctx.Err() != nil }
 
 // An anchor is a row, by index, whose line is beyond doubt.
 type anchor struct{ row, line int }
@@ -93,7 +101,7 @@ func (a *aligner) between(rows []row, last int, pinned bool, anchors []anchor, d
 
 // region aligns rows with the lines up to last. If pinned, the final row is on that line.
 func (a *aligner) region(rows []row, last int, pinned bool, depth int) {
-	if len(rows) == 0 || a.ctx.Err() != nil {
+	if len(rows) == 0 || a.isSpent() {
 		return
 	}
 	first := a.out.lineOf(int(a.at.end))
@@ -109,7 +117,7 @@ func (a *aligner) region(rows []row, last int, pinned bool, depth int) {
 			return
 		}
 	}
-	if size > largeRegion {
+	if size > largeRegion || size > denseRegion && last-first < 2*len(rows) {
 		a.slide(rows, last, pinned)
 		return
 	}
@@ -328,9 +336,11 @@ func longestChain(anchors []anchor) []anchor {
 // slide aligns a large region that has no anchors. Wherever FileCheck's own
 // matches stop, it widens a window until the rows in it are in step again.
 func (a *aligner) slide(rows []row, last int, pinned bool) {
-	const stride, lookBack, maxSkip = 128, 4, 32
-	for len(rows) > 0 && a.ctx.Err() == nil {
+	const stride, lookBack = 128, 4
+	for len(rows) > 0 && !a.isSpent() {
 		batch := rows[:min(len(rows), stride)]
+		// A match much further on than the rows are spaced may be by chance.
+		maxSkip := 1 + 4*max(0, last-a.out.lineOf(int(a.at.end))-len(rows))/len(rows)
 		s, n := a.follow(batch, last, maxSkip)
 		if n < len(rows) {
 			s, n = a.follow(batch[:max(0, n-lookBack)], last, maxSkip)
@@ -352,11 +362,11 @@ func (a *aligner) window(rows []row, last int, pinned bool) (_ state, n int) {
 		// The lines must be searched to the end before a row is given up.
 		n = min(len(rows), height, max(1, maxTable/(bottom-first+1)))
 		states := a.cheapest(rows[:n], bottom, pinned && n == len(rows) && bottom == last)
-		if bottom == last && n == len(rows) {
+		if bottom == last && n == len(rows) || a.isSpent() {
 			return states[n-1], n
 		}
 		for end, run := n-1, 0; end >= 0; end-- {
-			if run++; rows[end][0].fate != holds {
+			if run++; !a.isInStep(rows[end][0]) {
 				run = 0
 			}
 			if run == inStep {
@@ -367,4 +377,17 @@ func (a *aligner) window(rows []row, last int, pinned bool) (_ state, n int) {
 			return states[n/2], n/2 + 1
 		}
 	}
+}
+
+// isInStep reports whether a row has a place that a wider window is unlikely to improve on.
+func (a *aligner) isInStep(c *check) bool {
+	const lookAhead = 1 << 15
+	if c.fate != stale || c.Kind == syntax.Empty {
+		return c.fate == holds
+	}
+	if distance, _ := a.distance(a.tokensOf(c), a.out.tokensOf(a.out.lineOf(c.place.Start)), 0); distance >= related {
+		return false
+	}
+	_, found := a.matcher.Find(c.relaxed, a.out.text, span(c.place.Start, min(len(a.out.text), c.place.Start+lookAhead)))
+	return !found
 }

@@ -317,7 +317,7 @@ func (e *editor) extendChain(line int, c *check) *Error {
 			return refuse(c.Directive, "no directive can be written for line %d of the output", n+1)
 		}
 	}
-	e.flush(c, "")
+	e.flush(c, e.missing)
 	return nil
 }
 

@@ -44,13 +44,19 @@ func (p *page) narrowest(prefixes []string) []string {
 	return slices.SortedStableFunc(slices.Values(prefixes), func(a, b string) int { return p.users[a] - p.users[b] })
 }
 
+// reserved returns the words that start a directive for some reader of the file.
+func (p *page) reserved() []string {
+	words := append([]string{"CHECK"}, p.Reserved...)
+	for _, run := range p.Runs {
+		words = slices.Concat(words, run.Options.Prefixes, run.Options.CommentPrefixes)
+	}
+	return words
+}
+
 // keywords matches what [speller.disarm] looks for, and the blocks in which it must not look.
 func (p *page) keywords() *regexp.Regexp {
 	if p.keyword == nil {
-		words := append([]string{"CHECK"}, p.Reserved...)
-		for _, run := range p.Runs {
-			words = slices.Concat(words, run.Options.Prefixes, run.Options.CommentPrefixes)
-		}
+		words := p.reserved()
 		for i, word := range words {
 			words[i] = regexp.QuoteMeta(word)
 		}

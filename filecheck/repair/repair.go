@@ -108,7 +108,9 @@ func (f *File) repair(ctx context.Context) ([]Edit, *Error) {
 	jobs := make([]*job, len(f.Runs))
 	for i := range f.Runs {
 		jobs[i] = &job{ctx: ctx, page: page, run: &f.Runs[i]}
-		if err := jobs[i].solve(); err != nil {
+		if err := jobs[i].solve(); jobs[i].shared != "" {
+			return f.repairSharedFirst(ctx, jobs[i].shared)
+		} else if err != nil {
 			err.Runs = []int{i}
 			return nil, err
 		}
@@ -146,6 +148,8 @@ type job struct {
 	checks   []*check
 	// missing is the prefix whose directives are to be generated, or "".
 	missing string
+	// shared is another such prefix, which more runs have. It must get its directives first.
+	shared string
 	// moved holds the dropped checks that match elsewhere, by line of the output.
 	moved map[int][]*check
 
@@ -228,6 +232,9 @@ func (j *job) parseLeniently() (err *Error) {
 	case len(unused) == 1 || o.AllowUnusedPrefixes:
 		j.missing = j.page.narrowest(unused)[0]
 	default:
+		if sorted := j.page.narrowest(unused); j.page.users[sorted[len(sorted)-1]] > j.page.users[sorted[0]] {
+			j.shared = sorted[len(sorted)-1]
+		}
 		return refuse(nil, "the prefixes %s have no directives, and nothing says which lines belong to which; "+
 			"write a directive for all but one of them", strings.Join(unused, " and "))
 	}

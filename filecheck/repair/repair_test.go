@@ -194,6 +194,9 @@ func shapes(size int) map[string][2]repair.File {
 		"repetitive": func(random *rand.Rand, _ int) (string, string) {
 			return "CHECK-NEXT: ", fmt.Sprintf("mov r%d, r%d, %d", random.IntN(16), random.IntN(16), random.IntN(10))
 		},
+		"few words": func(random *rand.Rand, _ int) (string, string) {
+			return "CHECK: ", fmt.Sprintf("mov r%d, r%d", random.IntN(8), random.IntN(8))
+		},
 		"labels": func(random *rand.Rand, i int) (string, string) {
 			if i%25 == 1 {
 				return "CHECK-LABEL: ", fmt.Sprintf("define @f%d() #0", i)

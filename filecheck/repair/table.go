@@ -63,7 +63,7 @@ func (a *aligner) cheapest(rows []row, last int, pinned bool) []state {
 	width := last - t.first + 1
 	states := slices.Repeat([]state{{cost: unreachable}}, (len(rows)+1)*width)
 	moves := make([]move, len(rows)*width)
-	states[0] = a.at
+	states[0], a.budget = a.at, a.budget-len(moves)
 	for i, r := range rows {
 		t.prev, t.next, t.moves = states[i*width:][:width], states[(i+1)*width:][:width], moves[i*width:][:width]
 		t.c, t.forgotten = r[0], nil

@@ -39,18 +39,25 @@ func forGolden(expected, actual []byte) []string {
 		return []string{"the two differ only in a byte order mark at the start"}
 	case equalAfter(func(text []byte) []byte { return bytes.TrimRight(text, "\r\n") }):
 		return []string{"the two differ only in the newlines at the end"}
-	case equalAfter(func(text []byte) []byte { return patterns().trailingBlanks.ReplaceAll(text, nil) }):
+	case equalAfter(withoutTrailingBlanks):
 		return []string{"the two differ only in blanks at the ends of lines"}
 	}
 	return nil
 }
 
-var patterns = sync.OnceValue(func() (p struct{ report, regex, perlClass, greedyEnd, trailingBlanks *regexp.Regexp }) {
+func withoutTrailingBlanks(text []byte) []byte {
+	trimmed := make([]byte, 0, len(text)+1)
+	for line := range bytes.Lines(text) {
+		trimmed = append(append(trimmed, bytes.TrimRight(line, " \t\r\n")...), '\n')
+	}
+	return trimmed
+}
+
+var patterns = sync.OnceValue(func() (p struct{ report, regex, perlClass, greedyEnd *regexp.Regexp }) {
 	p.report = regexp.MustCompile(`(?m):(\d+):\d+: error: (.*)$`)
 	p.regex = regexp.MustCompile(`\{\{.*?\}\}+|\[\[[^\]#:]*:.*?\]\]+`)
 	p.perlClass = regexp.MustCompile(`\\.`)
 	p.greedyEnd = regexp.MustCompile(`(\.[*+]\}\}|:\.[*+]\]\])\s*$`)
-	p.trailingBlanks = regexp.MustCompile(`(?m)[ \t\r]+$`)
 	return p
 })
 

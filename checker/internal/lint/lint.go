@@ -78,9 +78,15 @@ func (l *Linter) Findings(tests ...*Test) (findings []Finding) {
 			s.whole.join(u)
 			delete(shared, s.Path)
 		}
-		if !bytes.Contains(s.File, []byte(optOut)) {
-			findings = slices.Concat(findings, s.directives(), s.keywords(), s.unusedParts())
+		if bytes.Contains(s.File, []byte(optOut)) {
+			continue
 		}
+		// The raw text can only excuse a directive, so most tests are spared the search.
+		if len(s.directives()) > 0 || s.IsPartial {
+			s.readRawText()
+			findings = append(findings, s.directives()...)
+		}
+		findings = append(append(findings, s.keywords()...), s.unusedParts()...)
 	}
 	for _, path := range slices.Sorted(maps.Keys(shared)) {
 		text, err := os.ReadFile(path)

@@ -64,7 +64,6 @@ func newSurvey(t *Test) *survey {
 			s.other(c)
 		}
 	}
-	s.readRawText()
 	return s
 }
 

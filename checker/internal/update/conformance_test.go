@@ -56,7 +56,7 @@ func conformance(t *testing.T, chosen ...string) *harness.Harness {
 }
 
 var (
-	positive = regexp.MustCompile(`(?m)^[ \t]*(?:;+|#+|//+)?[ \t]*[A-Z][\w-]*:(.+)$`)
+	positive = regexp.MustCompile(`(?m)^[ \t]*(?:;+|#+|//+)?[ \t]*[A-Z][A-Z0-9_-]*:(.+)$`)
 	blocks   = regexp.MustCompile(`\{\{.*?\}\}|\[\[.*?\]\]+`)
 	literal  = regexp.MustCompile(`\w+`)
 	excluded = regexp.MustCompile(`(-NOT|RUN|REQUIRES|NOTE|TODO|FIXME):`)
