@@ -117,8 +117,8 @@ func isOrdinary(x float64) bool { return x != 0 && !math.IsInf(x, 0) && !math.Is
 // rounded returns the nearest double, and whether that neither overflows nor underflows.
 func rounded(x *big.Float) (result float64, ok bool) {
 	// Dropping the guard bits restores a result that should be exact.
-	result, accuracy := new(big.Float).SetPrec(guardBits / 2).Set(x).Float64()
-	return result, isOrdinary(result) && (accuracy == big.Exact || math.Abs(result) >= smallestNormal)
+	result, _ = new(big.Float).SetPrec(guardBits / 2).Set(x).Float64()
+	return result, isOrdinary(result) && math.Abs(result) >= smallestNormal
 }
 
 // Eval applies the C function with a name to a finite number. ok is false where
@@ -136,8 +136,7 @@ func Eval(name string, x float64) (result float64, ok bool) {
 	if result = f.estimate(x); !isOrdinary(result) {
 		return result, result == 0 && name != "exp"
 	}
-	result, ok = rounded(f.precise(x))
-	return result, ok && math.Abs(result) >= smallestNormal
+	return rounded(f.precise(x))
 }
 
 // Pow is like [Eval] for x to the power of y, which may be any numbers.
@@ -145,10 +144,12 @@ func Pow(x, y float64) (result float64, ok bool) {
 	result = math.Pow(x, y)
 	switch {
 	case math.IsNaN(result) && (math.IsNaN(x) || math.IsNaN(y)):
-		if math.IsNaN(x) {
-			return x, true
+		if !math.IsNaN(x) {
+			return y, true
+		} else if math.Abs(math.Mod(y, 2)) == 1 {
+			return math.Abs(x), true // the GNU C library flips the sign of a negative NaN
 		}
-		return y, true
+		return x, true
 	case !isOrdinary(x) || !isOrdinary(y):
 		return result, x != 0 || y >= 0 || !isOrdinary(y)
 	case !isOrdinary(result):

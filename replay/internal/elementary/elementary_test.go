@@ -34,7 +34,7 @@ func TestPow(t *testing.T) {
 		x, y, want float64
 		ok         bool
 	}{
-		{-3, 3, -27, true}, {10, -5, 1e-5, true}, {2, -1074, 5e-324, true}, {math.Inf(1), -1, 0, true},
+		{-3, 3, -27, true}, {10, -5, 1e-5, true}, {2, -1022, 0x1p-1022, true}, {math.Inf(1), -1, 0, true},
 		{0, -1, 0, false}, {-2, 0.5, 0, false}, {10, 400, 0, false}, {10, -320, 0, false},
 	} {
 		if got, ok := Pow(test.x, test.y); ok != test.ok || ok && got != test.want {

@@ -20,29 +20,6 @@ func TransfersExecution(instr *ir.Value) bool {
 	return !instr.MayThrow() && instr.WillReturn()
 }
 
-// IsSafeToSpeculate reports whether an instruction may run where it otherwise would not.
-func IsSafeToSpeculate(l *ir.Layout, instr *ir.Value) bool {
-	switch instr.Op {
-	case ir.OpUDiv, ir.OpURem, ir.OpSDiv, ir.OpSRem:
-		divisor, ok := match.Int(instr.Operand(1))
-		if !ok || divisor.IsZero() {
-			return false
-		}
-		dividend, isConst := match.Int(instr.Operand(0))
-		return instr.Op == ir.OpUDiv || instr.Op == ir.OpURem || !divisor.IsAllOnes() || isConst && !dividend.IsMinSigned()
-	case ir.OpLoad:
-		f := instr.Func()
-		checked := f != nil && (f.Has(ir.AttrSanitizeThread) || f.Has(ir.AttrSanitizeAddress) || f.Has(ir.AttrSanitizeHWAddress))
-		return instr.IsUnordered() && !checked && !instr.Type.IsScalable() &&
-			Dereferenceable(l, instr.Pointer(), l.StoreSize(instr.Type), max(1, instr.Align()))
-	case ir.OpCall:
-		return instr.Callee() != nil && instr.Callee().Has(ir.AttrSpeculatable)
-	case ir.OpVAArg, ir.OpAlloca, ir.OpPhi, ir.OpStore, ir.OpFence, ir.OpAtomicRMW, ir.OpCmpXchg:
-		return false
-	}
-	return !instr.Op.IsTerminator() && !instr.Op.IsEHPad()
-}
-
 // IsTriviallyDead reports whether an instruction is unused and can be deleted.
 func IsTriviallyDead(instr *ir.Value) bool {
 	switch {

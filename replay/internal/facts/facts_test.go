@@ -59,19 +59,6 @@ func TestIsTriviallyDead(t *testing.T) {
 		"%a = alloca i8; store i8 0, ptr %a; call void @llvm.lifetime.end.p0(ptr %a) => false")
 }
 
-func TestIsSafeToSpeculate(t *testing.T) {
-	check(t, func(l *ir.Layout, v *ir.Value) any { return facts.IsSafeToSpeculate(l, v) },
-		"udiv i64 %n, -1 => true",
-		"sdiv i64 %n, -1 => false",
-		"udiv i64 1, %n => false",
-		"load i32, ptr %p => false",
-		"%e = getelementptr i8, ptr %q, i64 4; load i32, ptr %e => true",
-		"%e = getelementptr i8, ptr %q, i64 8; load i32, ptr %e => false",
-		"%e = getelementptr i8, ptr %q, i64 2; load i32, ptr %e => false",
-		"call i64 @llvm.ctpop.i64(i64 %n) => true",
-		"call i64 @strlen(ptr %p) => false")
-}
-
 func TestKnownAlign(t *testing.T) {
 	check(t, func(l *ir.Layout, v *ir.Value) any { return facts.KnownAlign(l, v) },
 		"getelementptr i32, ptr @table, i64 2 => 8",

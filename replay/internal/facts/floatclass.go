@@ -301,8 +301,12 @@ func (o floatOp) quotient() Floats {
 		x := o.operandFor(0, fp.NaNs|fp.Infs|fp.Zeros|fp.Subnormals).asInput(o.denormals().Input)
 		return k.withoutIf(x.Never(fp.NaNs|fp.Infs|fp.Zeros), fp.NaNs).inherit(x, fp.SignalingNaN)
 	}
+	wantsPositive := !divide && o.wants(fp.Positives)
+	if !o.wants(fp.NaNs|fp.Negatives) && !wantsPositive {
+		return anyFloat
+	}
 	a, b, flush := anyFloat, o.operandFor(1, fp.NaNs|fp.Infs|fp.Zeros|fp.Negatives), o.denormals().Input
-	if b.Never(fp.NaNs) || b.Never(fp.Negatives) || b.Never(fp.Positives) || !divide && o.wants(fp.Positives) {
+	if b.Never(fp.NaNs) || b.Never(fp.Negatives) || b.Never(fp.Positives) || wantsPositive {
 		a = o.operandFor(0, fp.AnyClass)
 	}
 	numbers, divisorNonZero := a.Never(fp.NaNs) && b.Never(fp.NaNs), b.asInput(flush).Never(fp.Zeros)

@@ -195,74 +195,29 @@ func variableAlign(l *ir.Layout, g *ir.Global) uint64 {
 	return l.PrefAlign(g.ValueType)
 }
 
-// DeclaredBytes returns how many bytes the definition of a pointer says can be
-// read through it, and whether that holds only if it is not null.
-func DeclaredBytes(l *ir.Layout, v *ir.Value) (bytes uint64, orNull bool) {
-	var sure, unlessNull uint64
-	switch v.Op {
-	case ir.OpParam:
-		sure, unlessNull = v.ParamAttrs().Int(ir.AttrDereferenceable), v.ParamAttrs().Int(ir.AttrDereferenceableOrNull)
-		if t := pointeeType(v); sure == 0 && t != nil {
-			sure = l.StoreSize(t)
-		}
-	case ir.OpCall, ir.OpInvoke, ir.OpCallBr:
-		sets := [2]*ir.AttrSet{v.Call().Attrs.Ret}
-		if f := v.Callee(); f != nil {
-			sets[1] = f.Attrs.Ret
-		}
-		for _, set := range sets {
-			sure, unlessNull = max(sure, set.Int(ir.AttrDereferenceable)), max(unlessNull, set.Int(ir.AttrDereferenceableOrNull))
-		}
-	case ir.OpLoad, ir.OpIntToPtr:
-		sure, _ = v.Attachment(ir.MDDereferenceable).IntAt(0)
-		unlessNull, _ = v.Attachment(ir.MDDereferenceableOrNull).IntAt(0)
-	case ir.OpAlloca:
-		if match.IsInt(v.Operand(0), 1) {
-			sure = l.StoreSize(v.ElemType())
-		}
-	case ir.OpVariable:
-		if g := v.AsGlobal(); g.ValueType.IsSized() {
-			return l.StoreSize(g.ValueType), g.Linkage == ir.ExternWeak
-		}
+// VariableSize returns how many bytes can be read from v if it is a global variable, and otherwise 0.
+func VariableSize(l *ir.Layout, v *ir.Value) uint64 {
+	if g := v.AsGlobal(); v.Op == ir.OpVariable && g.ValueType.IsSized() && g.Linkage != ir.ExternWeak {
+		return l.StoreSize(g.ValueType)
 	}
-	if sure != 0 {
-		return sure, false
-	}
-	return unlessNull, true
+	return 0
 }
 
-// Dereferenceable reports whether size bytes can be read through a pointer that has an alignment.
-func Dereferenceable(l *ir.Layout, v *ir.Value, size, align uint64) bool {
-	const maxSteps = 16
-	return dereferenceable(l, v, size, align, &[]*ir.Value{}, maxSteps)
-}
-
-func dereferenceable(l *ir.Layout, v *ir.Value, size, align uint64, seen *[]*ir.Value, steps int) bool {
-	if steps == 0 || slices.Contains(*seen, v) {
-		return false
-	}
-	*seen = append(*seen, v)
-	through := func(from *ir.Value) bool { return dereferenceable(l, from, size, align, seen, steps-1) }
-	switch v.Op {
+// pointsAtData reports whether a byte can be read at a number of bytes past a constant.
+func pointsAtData(l *ir.Layout, c *ir.Value, past uint64) bool {
+	switch c.Op {
 	case ir.OpGEP:
-		offset, ok := GEPOffset(l, v)
-		size += offset.Uint64()
-		return ok && offset.IsNonNegative() && offset.Uint64()%align == 0 && through(v.Pointer())
-	case ir.OpSelect:
-		return through(v.Operand(1)) && through(v.Operand(2))
-	case ir.OpBitCast, ir.OpAddrSpaceCast:
-		return through(v.Operand(0))
+		offset, ok := GEPOffset(l, c)
+		return ok && offset.IsNonNegative() && pointsAtData(l, c.Pointer(), past+offset.Uint64())
+	case ir.OpAddrSpaceCast:
+		return pointsAtData(l, c.Operand(0), past)
 	}
-	if bytes, orNull := DeclaredBytes(l, v); bytes != 0 && bytes >= size && (!orNull || (Query{Layout: l}).NonZero(v)) {
-		// What an instruction promises need not hold at the other places that it might be moved to.
-		return DeclaredAlign(l, v) >= align && (!v.IsInstr() || v.Op == ir.OpAlloca)
-	}
-	return v.Op.IsCall() && aliasedArg(v, true) != nil && through(aliasedArg(v, true))
+	return past < VariableSize(l, c)
 }
 
 // CanReplacePointer reports whether a pointer may be replaced by another that compares equal to it.
 func CanReplacePointer(l *ir.Layout, from, to *ir.Value) bool {
-	if !from.Type.IsPointer() || to.Op == ir.OpConstZero || to.IsConst() && Dereferenceable(l, to, 1, 1) {
+	if !from.Type.IsPointer() || to.Op == ir.OpConstZero || to.IsConst() && pointsAtData(l, to, 0) {
 		return true
 	}
 	return soleObject(from) == soleObject(to)

@@ -96,7 +96,7 @@ func byteOffset(l *ir.Layout, gep *ir.Value, offset apint.Int) *ir.Value {
 		return castOrExpr(ir.OpIntToPtr, ir.Int(t, high.Or(offset.Add(address.ZExt(offset.Width())).ZExt(t.Bits))), gep.Type)
 	}
 	if offset.IsNonNegative() {
-		if size, orNull := facts.DeclaredBytes(l, base); size != 0 && !orNull && offset.Limited(size+1) <= size {
+		if size := facts.VariableSize(l, base); size != 0 && offset.Limited(size+1) <= size {
 			flags |= ir.InBounds | ir.NUSW
 		}
 		if flags&ir.NUSW != 0 {

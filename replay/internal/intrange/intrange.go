@@ -61,14 +61,6 @@ func satisfying(pred ir.Pred, other Range) Range {
 	return Where(pred, other.Max(pred.IsSigned()))
 }
 
-// FromBits returns the least range in signed or unsigned order that holds every value with the given bits.
-func FromBits(k knownbits.Bits, signed bool) Range {
-	if k.HasConflict() {
-		return Empty(k.Width())
-	}
-	return Closed(k.Min(signed), k.Max(signed))
-}
-
 // Bits returns the leading bits that all the values share.
 func (r Range) Bits() knownbits.Bits {
 	if r.IsEmpty() {

@@ -79,7 +79,8 @@ var (
 	floatCalls = []string{
 		"F call " + fastFlags + "^F @llvm.{fabs|fabs|sqrt|canonicalize}.~F($F)",
 		"F call ^F @llvm.{floor|ceil|trunc|rint|nearbyint|round|roundeven}.~F($F)",
-		"F call " + fastFlags + "^F @llvm.{exp|exp2|exp10|log|log2|log10|sin|cos|tan|atan|asin|sinh|cosh|tanh}.~F($F)",
+		// Not sinh, cosh or log10: the C library that LLVM folds them with often rounds them wrongly.
+		"F call " + fastFlags + "^F @llvm.{exp|exp2|exp10|log|log2|sin|cos|tan|atan|asin|tanh}.~F($F)",
 		"F call " + fastFlags + "^F @llvm.{minnum|maxnum|minimum|maximum|minimumnum|maximumnum}.~F($F, $F)",
 		"F call ^F @llvm.{copysign|pow}.~F($F, $F)", "F call ^F @llvm.{fma|fmuladd}.~F($F, $F, $F)",
 		"F call ^F @llvm.powi.~F.i32($F, i32 {0|1|2|-3})", "F call ^F @llvm.ldexp.~F.~I($F, $I)",

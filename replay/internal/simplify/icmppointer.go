@@ -9,20 +9,17 @@ import (
 	"github.com/relit-project/relit/replay/internal/match"
 )
 
-// ofPointers compares two pointers, or their addresses, by the objects that they point into.
+// ofPointers compares two pointers by the objects that they point into.
 func (s search) ofPointers(c match.Cmp) *ir.Value {
-	a, b := c.A, c.B
-	if p, q := match.Address(a), match.Address(b); p != nil && q != nil && p.Type == q.Type && s.isWholeAddress(a) {
-		a, b = p, q
-	} else if !a.Type.IsPointer() {
+	if !c.A.Type.IsPointer() {
 		return nil
 	}
 	through := facts.InBoundsOnly
 	if c.Pred.IsEquality() {
 		through = facts.AnyOffset
 	}
-	a, from := facts.StripOffsets(s.Layout, a, through)
-	b, to := facts.StripOffsets(s.Layout, b, through)
+	a, from := facts.StripOffsets(s.Layout, c.A, through)
+	b, to := facts.StripOffsets(s.Layout, c.B, through)
 	switch {
 	case c.Pred.IsSigned():
 	case a == b:
