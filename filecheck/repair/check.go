@@ -2,6 +2,7 @@ package repair
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/relit-project/relit/filecheck/internal/numeric"
 	"github.com/relit-project/relit/filecheck/internal/source"
@@ -49,6 +50,9 @@ func (j *job) readChecks() *Error {
 	for i := range directives {
 		c := &checks[i]
 		c.Directive, c.relaxed, c.kept, j.checks[i] = &directives[i], &directives[i], directives[i].Kind, c
+		if strings.Contains(j.page.line(int(c.Line)), "\r") {
+			return refuse(c.Directive, "a line of the check file ends in CR alone; save it with LF or CRLF")
+		}
 		for n := range c.Pieces {
 			j.readPiece(c, n, definitions)
 		}

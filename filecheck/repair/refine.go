@@ -176,7 +176,8 @@ func (a *aligner) assign(c *check, line int, claimed []bool) {
 // neighbours, however unlike, and reports whether there are exactly as many.
 func (a *aligner) replacePinned(rows []row, start, end int, claimed []bool) bool {
 	lines := a.gap(rows, start, end, claimed, end-start+1)
-	if len(lines) != end-start || lines[len(lines)-1]-lines[0] >= len(lines) ||
+	hasNoWord := func(line int) bool { return a.out.tokensOf(line).words == 0 }
+	if len(lines) != end-start || lines[len(lines)-1]-lines[0] >= len(lines) || slices.ContainsFunc(lines, hasNoWord) ||
 		slices.ContainsFunc(rows[start:end], func(r row) bool { return r[0].Kind == syntax.Same }) ||
 		slices.ContainsFunc(rows[max(0, start-1):min(len(rows), end+1)], func(r row) bool { return r[0].Kind == syntax.DAG }) {
 		return false

@@ -11,6 +11,7 @@
 package repair
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -105,6 +106,10 @@ func (f *File) Repair(ctx context.Context) ([]Edit, error) {
 
 func (f *File) repair(ctx context.Context) ([]Edit, *Error) {
 	page := newPage(f)
+	// Such a file only seems to have no directives.
+	if bytes.HasPrefix(f.Text, []byte("\xff\xfe")) || bytes.HasPrefix(f.Text, []byte("\xfe\xff")) {
+		return nil, &Error{Reason: "the check file is saved as UTF-16; save it as UTF-8", Runs: []int{0}}
+	}
 	jobs := make([]*job, len(f.Runs))
 	for i := range f.Runs {
 		jobs[i] = &job{ctx: ctx, page: page, run: &f.Runs[i]}

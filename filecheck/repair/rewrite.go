@@ -23,6 +23,11 @@ const (
 	removeWord              = 1.4
 	removeMark              = 1.1
 	removeBlank             = 0.2
+	// shortenCost is for removing a word from an end of the pattern where the line
+	// goes on, since that would only weaken the check.
+	shortenCost = 1
+	// truncateCost is for changing a word to part of an unlike one.
+	truncateCost = 0.3
 	// A block is the last thing to give up, unless it is a variable that has no value.
 	changeBlock, removeBlock = 2.2, 2.4
 	changeUndefined          = 0.5
@@ -231,19 +236,33 @@ func (r *rewriter) advance(e *element, i int, prev, next []step) {
 			(!r.splits(from) || e.openStart || e.kind == block && i > 0) && (!r.splits(to) || e.openEnd || e.kind == block && i+1 < len(r.elements)):
 			offer(from, to, 0, true)
 		}
-		offer(from, from, [...]float32{removeMark, removeBlank, removeBlock, removeWord, removeWord}[e.kind], false)
+		removal := [...]float32{removeMark, removeBlank, removeBlock, removeWord, removeWord}[e.kind]
+		if e.kind >= word && (i == 0 && !isBlank(r.text[:from]) || i+1 == len(r.elements) && !isBlank(r.text[from:])) {
+			removal += shortenCost
+		}
+		offer(from, from, removal, false)
 		if from == len(r.text) || r.splits(from) && !afterBlock && e.kind != block {
 			continue
 		}
 		end := tokenEnd(r.text, from)
-		if e.kind == block {
-			end = nameEnd(r.text, from)
-		} else if e.kind == number && r.text[from] == '-' && end < len(r.text) && isDigit(r.text[end]) {
-			to := tokenEnd(r.text, end)
-			offer(from, to, r.changeCost(e, r.folded[end:to], true)+insertNext, false)
+		switch name := nameEnd(r.text, from); {
+		case e.kind == block:
+			end = name
+		case e.kind >= word && name > end && !isWordByte(r.text[from]):
+			// The word has become a negative number, or a name with a sigil.
+			cost := r.changeCost(e, r.folded[end:name], true) + insertNext
+			if r.text[from] != '-' {
+				cost += truncateCost
+			}
+			offer(from, name, cost, false)
+			continue
 		}
 		for to := end; to == end || to > from && beforeBlock && e.kind != block; to-- {
-			offer(from, to, r.changeCost(e, r.folded[from:to], hasValue || fragment != nil), false)
+			cost := r.changeCost(e, r.folded[from:to], hasValue || fragment != nil)
+			if to < end && e.kind >= word && len(e.text) > to-from+1 {
+				cost += truncateCost
+			}
+			offer(from, to, cost, false)
 		}
 	}
 }
@@ -302,6 +321,9 @@ func (r *rewriter) definition(reference *syntax.Piece) (found *element) {
 
 func (r *rewriter) evaluate(piece *syntax.Piece) (string, bool) {
 	number := &r.file.Numbers[piece.Ref]
+	if len(number.Expr) == 0 {
+		return "", false
+	}
 	r.matcher.SetNumber(syntax.LineVar, numeric.Int(int64(r.c.Line)))
 	value, faults := number.Expr.Eval(&r.matcher.Values)
 	if faults != nil {
@@ -376,7 +398,7 @@ func (r *rewriter) render(path []step, withVariables bool) wording {
 		before.WriteString(text)
 		done = int(s.to)
 	}
-	flush(int(path[len(path)-1].from), "")
+	flush(r.closeBrackets(int(path[0].to), int(path[len(path)-1].from), before.String()), "")
 	w.pattern, w.before = string(out), before.String()
 	if o := &r.run.Options; !o.StrictWhitespace || !o.MatchFullLines {
 		w.pattern = strings.Trim(w.pattern, blanks)
@@ -385,6 +407,23 @@ func (r *rewriter) render(path []step, withVariables bool) wording {
 		w.pattern = r.disarm(w.pattern, r.page.pattern(r.c.Directive, strict))
 	}
 	return w
+}
+
+// closeBrackets returns the end of a match, moved past the brackets that it opens and the old text did not.
+func (r *rewriter) closeBrackets(start, end int, before string) int {
+	depth := func(text string) (n int) {
+		for _, pair := range [...]string{"()", "[]", "{}"} {
+			n += strings.Count(text, pair[:1]) - strings.Count(text, pair[1:])
+		}
+		return n
+	}
+	open := depth(r.text[start:end]) - max(0, depth(before))
+	for at := end; open > 0 && at < len(r.text); at++ {
+		if open += depth(r.text[at : at+1]); open == 0 {
+			return at + 1
+		}
+	}
+	return end
 }
 
 var offsetBlock = sync.OnceValue(func() *regexp.Regexp {

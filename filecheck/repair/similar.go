@@ -205,7 +205,8 @@ func (r *ruler) distance(pattern *tokenLine, line *tokenLine, from int) (_ float
 
 // advance is one row of the edit distance.
 func advance(row []float32, p *token, tokens []token) {
-	const insertion = 0.12
+	// A line that has only lost its end is still much the same line.
+	const insertion, cutShort = 0.12, 0.75
 	weight, diagonal := p.weight(), row[0]
 	row[0] += weight
 	for k := range tokens {
@@ -218,6 +219,9 @@ func advance(row []float32, p *token, tokens []token) {
 		}
 		cost += diagonal
 		diagonal = row[k+1]
+		if k+1 == len(tokens) {
+			weight *= cutShort
+		}
 		if other := diagonal + weight; other < cost {
 			cost = other
 		}

@@ -20,6 +20,8 @@ type speller struct {
 	longest int
 	// block counts the labels passed.
 	block int
+	// squeezes is set if the file's patterns have single blanks, whatever the output has.
+	squeezes bool
 }
 
 type capture struct {
@@ -35,6 +37,10 @@ type capture struct {
 
 func newSpeller(j *job, m *match.Matcher) speller {
 	s := speller{job: j, values: &m.Values, names: map[string]capture{}}
+	s.squeezes = len(j.checks) > 0 && !slices.ContainsFunc(j.checks, func(c *check) bool {
+		line := strings.TrimRight(j.page.line(int(c.Line)), blanks)
+		return !strings.HasSuffix(line, c.Pattern())
+	})
 	for id, v := range j.file.Variables {
 		if v.Predefined && len(v.Text) > 2 {
 			s.names[v.Text], s.longest = capture{id: int32(id), part: span(0, len(v.Text))}, max(s.longest, len(v.Text))
@@ -233,7 +239,7 @@ func (s *speller) disarm(pattern, old string) string {
 func (s *speller) fresh(kind syntax.Kind, part source.Span) []wording {
 	out, o := s.job.out, &s.job.run.Options
 	text, line := out.text, out.lineOf(part.Start)
-	if part.Start == out.start(line) && part.End == out.end(line) {
+	if !s.squeezes && part.Start == out.start(line) && part.End == out.end(line) {
 		text = out.rawLine(line)
 		part = span(0, len(text))
 	}

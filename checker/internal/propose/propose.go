@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 
@@ -78,7 +79,13 @@ type edit struct {
 
 // File returns the text that a file needs for the wants to pass. They must be all
 // of the comparisons made with it, and their origins must hold the same text.
-func File(ctx context.Context, wants []*Want) ([]byte, error) {
+func File(ctx context.Context, wants []*Want) (_ []byte, err error) {
+	// A bug here must not change a test's verdict, or stop another file's update half way.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+		}
+	}()
 	type part struct {
 		start, end int
 		isChecks   bool
