@@ -20,9 +20,14 @@ var tools = []cli.Tool{
 }
 
 func main() {
-	if len(os.Args) > 1 && os.Args[1] == "opt" {
-		// These keep its peak memory below that of LLVM's opt.
-		collector.Postpone(128, 40)
+	if len(os.Args) > 1 {
+		switch os.Args[1] {
+		case "opt":
+			// These keep its peak memory below that of LLVM's opt.
+			collector.Postpone(128, 40)
+		case "remarks":
+			collector.Postpone(256, 100)
+		}
 	}
 	os.Exit(cli.New(tools...)(context.Background(), tool.ProcessCall()))
 }

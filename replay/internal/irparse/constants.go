@@ -235,7 +235,8 @@ func (p *parser) expression(word string, start int) *ir.Value {
 func (p *parser) gepExpression(flags ir.Flags, start int) *ir.Value {
 	inRange := ""
 	if p.acceptWord("inrange") {
-		inRange = p.parenthesized()
+		from, to, _ := strings.Cut(p.parenthesized(), ",")
+		inRange = strings.TrimSpace(from) + ", " + strings.TrimSpace(to)
 	}
 	p.expect('(', "in constantexpr")
 	source := p.valueType()
