@@ -47,9 +47,8 @@ type linter struct {
 	leaders map[string]bool
 	// roles says what each line is, from the first.
 	roles []role
-	// suffixed holds the prefixes that occur with a suffix, and counts how often each word has a colon.
+	// suffixed holds the prefixes that occur with a suffix.
 	suffixed map[string]bool
-	counts   map[string]int
 }
 
 type role uint8
@@ -62,16 +61,19 @@ const (
 
 // Findings returns the file's findings in order.
 func (f *File) Findings() (findings []Finding) {
+	// Without a prefix to go by, a finding needs one of these. Most goldens and inputs have none.
+	if len(f.Prefixes) == 0 && !slices.ContainsFunc(append([]string{"CHECK", "COUNT"}, suffixes...), func(word string) bool { return strings.Contains(f.Text, word) }) {
+		return nil
+	}
 	l := &linter{File: f}
 	suspects := l.scan()
 	if len(suspects) == 0 {
 		return nil
 	}
-	l.suffixed, l.counts = map[string]bool{}, map[string]int{}
+	l.suffixed = map[string]bool{}
 	for _, s := range suspects {
 		if _, ok := s.afterColon(); ok {
 			prefix, suffix := cutSuffix(s.word)
-			l.counts[s.word]++
 			l.suffixed[prefix] = l.suffixed[prefix] || suffix != ""
 		}
 	}
@@ -215,14 +217,14 @@ func (l *linter) unused(s suspect, pattern string) (Finding, bool) {
 	case strings.TrimSpace(pattern) == "" || isCommand(pattern) || !l.isStyled(s):
 	case l.suffixed[prefix] || prefix == "CHECK" || strings.HasPrefix(prefix, "CHECK") && isCapitals(prefix) && !isInflection(prefix):
 		isDirective = true
-	case len(l.Prefixes) == 0 || !isCapitals(prefix) || isTicket(prefix):
+	case len(l.Prefixes) == 0 || !isCapitals(prefix) || isTicket(prefix) || isDrive(prefix, pattern):
 	case strings.Contains(pattern, "{{") || strings.Contains(pattern, "[[") || l.isRelative(prefix):
 		isDirective = true
 	case isHeading(prefix):
 	case l.isAmongDirectives(s.line):
 		isDirective = !isSentence(pattern)
 	default:
-		isDirective = !isProse(pattern) && (isCode(pattern) || l.counts[s.word] > 1)
+		isDirective = !isProse(pattern)
 	}
 	switch stem, first := cutSuffix(prefix); {
 	case !isDirective:

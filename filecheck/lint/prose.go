@@ -31,6 +31,11 @@ func isTicket(word string) bool {
 	return len(word)-len(name) > 2 && among(" PR D GH BUG ISSUE CVE RFC CWG LWG DR SWDEV RDAR ", strings.TrimRight(name, digits+"-_"))
 }
 
+// isDrive reports whether a word and the text after its colon are a path on Windows.
+func isDrive(word, text string) bool {
+	return len(word) == 1 && (strings.HasPrefix(text, `\`) || strings.HasPrefix(text, "/"))
+}
+
 // isInflection reports whether a word is a form of "check" that prose uses.
 func isInflection(word string) bool {
 	return among(" CHECKS CHECKED CHECKING CHECKER CHECKSUM CHECKLIST ", word)

@@ -22,6 +22,8 @@ type check struct {
 	// Alignment sets these. The DAGs of a group share its fate, and have no place yet.
 	fate  fate
 	place source.Span
+	// movedTo is the line that a dropped directive matches out of order, if it does.
+	movedTo source.Span
 	// kept is the kind of directive that the editor has left.
 	kept syntax.Kind
 }

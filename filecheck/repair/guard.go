@@ -14,6 +14,7 @@ import (
 //   - An added directive could end the range early.
 //   - A stale neighbour could be pointed at a line on the near side of that
 //     text, when one on the far side is as likely.
+//   - A neighbour could be moved away, and its place taken by a nearer directive.
 type guard struct {
 	// nots wait for the directive that ends their range, which is made of ranges and
 	// of all from the offset from.
@@ -49,6 +50,17 @@ func (e *editor) forbid(c *check) {
 		}
 	}
 	e.nots, e.nearby, e.from, e.doubted = append(e.nots, c.Directive), append(e.nearby, c.Directive), e.pos, nil
+}
+
+// guardMove gives the NOTs beside a directive that has moved the range that they would have had with it.
+func (e *editor) guardMove(c *check, later []*check) {
+	switch to := c.movedTo; {
+	case to.End == 0:
+	case to.Start > e.pos && len(e.nots) > 0:
+		e.ranges = append(e.ranges, span(e.pos, to.Start))
+	case to.End < e.pos && len(later) > 0 && later[0].Kind == syntax.Not:
+		e.ranges = append(e.ranges, span(to.End, e.pos))
+	}
 }
 
 // checkNeighbour ends the range of the waiting NOTs at c's match.

@@ -139,7 +139,7 @@ func (p *page) with(d *syntax.Directive, strict bool, kind syntax.Kind, count in
 	switch {
 	case kind == syntax.Empty:
 		pad, end = "", len(line)
-	case d.Kind == syntax.Empty && !(strict && p.fullLines()):
+	case d.Kind == syntax.Empty && (!strict || !p.fullLines()):
 		pad = " "
 	}
 	return change{text: line[:suffixStart] + suffix + ":" + pad + w.pattern + line[end:], prefix: d.Prefix()}

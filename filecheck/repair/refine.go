@@ -143,6 +143,7 @@ func (a *aligner) findMoved(rows []row, start, end, top int, claimed []bool) (fo
 		}
 		if last = line; line >= 0 {
 			a.moved[line], claimed[line], found = append(a.moved[line], c), true, true
+			c.movedTo = span(a.out.start(line), a.out.end(line))
 		}
 	}
 	return found

@@ -259,11 +259,10 @@ func (t *table) editLine(column int, from entry, start int) {
 	if from.cost+editCost >= t.next[column].cost {
 		return
 	}
-	distance, end := float32(1), t.out.end(line)
+	distance, end := float32(rekindCost), t.out.end(line)
 	switch {
 	case t.c.Kind == syntax.Empty && line < t.out.count()-1,
 		t.c.Kind == syntax.Next && t.out.isBlank(line) && line < t.out.count()-1:
-		distance = rekindCost
 	case isBlank(t.out.text[start:end]):
 		return
 	default:

@@ -57,6 +57,8 @@ type Comparison struct {
 	// changed that file.
 	Origin *Origin
 	Actual []byte
+	// IsAmbiguous reports that both sides are checked in, so neither is known to be the golden.
+	IsAmbiguous bool
 }
 
 // Stale reports whether the comparison found a difference that fails its test.

@@ -115,9 +115,7 @@ func (r *Recorder) Observe(site Site, program string, call *tool.Call, run func(
 	}
 	// diff takes its golden on either side: it is the one that the test did not make.
 	if c.Kind != FileCheck && r.origin(call.Path(files[0]), actual) != nil {
-		if r.origin(call.Path(files[1]), expected) != nil {
-			return status
-		}
+		c.IsAmbiguous = r.origin(call.Path(files[1]), expected) != nil
 		files[1], actual, expected = files[0], expected, actual
 	}
 	c.ExpectedPath, c.Expected, c.Actual = filepath.Clean(call.Path(files[1])), expected, actual

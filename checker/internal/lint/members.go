@@ -65,7 +65,7 @@ func (s *survey) isCommanded(name string) bool {
 				if strings.HasPrefix(word, "-") {
 					word = word[min(2, len(word)):]
 				}
-				if word != "" && s.covers(resolve(c, strings.TrimSuffix(word, "...")), name) || isComputed(word) && !strings.Contains(word, "%") {
+				if word != "" && s.covers(resolve(c, strings.TrimSuffix(word, "...")), name) || isComputedPath(word) {
 					return true
 				}
 			}
@@ -75,6 +75,11 @@ func (s *survey) isCommanded(name string) bool {
 		}
 	}
 	return false
+}
+
+// isComputedPath reports whether a word is like "$name.txt", which may be any part.
+func isComputedPath(word string) bool {
+	return strings.Contains(path.Base(word), "$") && strings.ContainsAny(word, "./")
 }
 
 func (s *survey) covers(pattern, name string) bool {

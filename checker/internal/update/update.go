@@ -158,6 +158,8 @@ func obstacle(wants []*propose.Want) string {
 		case !w.Stale():
 		case w.Doubt != "":
 			return w.Doubt
+		case w.IsAmbiguous:
+			return w.Place() + ": both files are checked in and the test has changed neither, so there is no output to accept"
 		case w.Origin == nil && w.Kind == compare.Cmp && strings.HasSuffix(w.Test, ".txtar"):
 			return fmt.Sprintf("%s: %s was made or changed during the run, and the golden is cmp's second file", w.Place(), w.Expectation())
 		case w.Origin == nil:
