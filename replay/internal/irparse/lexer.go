@@ -127,7 +127,7 @@ func (l *lexer) advance() {
 		case '\n', '\t', '\r', 0:
 			continue
 		case ';':
-			i = l.after(i, '\n') - 1
+			i = l.lineEnd(i)
 			continue
 		case '/':
 			if i = l.blockCommentEnd(i); l.err == nil {
@@ -268,6 +268,14 @@ func (l *lexer) number() {
 	}
 }
 
+// lineEnd returns where a comment stops. As in LLVM, a lone CR ends it too.
+func (l *lexer) lineEnd(i int) int {
+	if n := strings.IndexAny(l.src[i:], "\r\n"); n >= 0 {
+		return i + n
+	}
+	return len(l.src)
+}
+
 func unescape(text string) string {
 	if strings.IndexByte(text, '\\') < 0 {
 		return text
@@ -304,7 +312,7 @@ func (l *lexer) skipNested() bool {
 		case '"':
 			i = l.after(i, '"')
 		case ';':
-			i = l.after(i, '\n')
+			i = l.lineEnd(i)
 		case '/':
 			if i = l.blockCommentEnd(i-1) + 1; l.err != nil {
 				return false

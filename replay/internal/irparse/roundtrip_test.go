@@ -68,6 +68,7 @@ func TestRoundTrip(t *testing.T) {
 			"as written":       s.input,
 			"as printed":       s.golden,
 			"CRLF":             strings.ReplaceAll(s.input, "\n", "\r\n"),
+			"CR":               strings.ReplaceAll(s.input, "\n", "\r"),
 			"BOM":              "\uFEFF" + s.input,
 			"trailing blanks":  strings.ReplaceAll(s.input, "\n", " \t\n"),
 			"no final newline": strings.TrimSpace(s.input),
