@@ -224,6 +224,10 @@ func (e *editor) wordings(c *check, kind syntax.Kind, within source.Span, next *
 // edits returns c's pattern with the stale text changed, if it is related to the text within.
 func (e *editor) edits(c *check, within source.Span, next *check) []wording {
 	line := e.out.lineOf(within.Start)
+	if c.spansLines && c.Kind != syntax.DAG {
+		const maxLines = 8
+		return e.rewrite(c, span(within.Start, e.out.end(min(line+maxLines, e.out.count()-1))), true)
+	}
 	// A directive that follows on the same line needs its text left alone.
 	if next != nil && next.fate == holds && next.Kind != syntax.DAG && e.out.lineOf(next.place.Start) == line {
 		for from := within.Start; from < e.out.end(line); {

@@ -207,9 +207,23 @@ func (a *aligner) replaceTail(rows []row, start, end int, claimed []bool) {
 
 func sameShape(a, b token) bool { return a.text == b.text || a.kind >= word && b.kind >= word }
 
-// rename finds the line of a dropped label whose block is still there. It has the
-// label's punctuation and is not indented. Of such lines, it is the one most like
-// another label's, or else the last.
+// mayBeRenamed reports whether a line has the punctuation of a label, and is not indented.
+func (a *aligner) mayBeRenamed(c *check, line int) bool {
+	// A bare word has the shape of any line.
+	pattern := a.tokensOf(c).tokens
+	if len(pattern) < 2 || indentation(a.out.line(line)) != "" {
+		return false
+	}
+	for tokens := a.out.tokensOf(line).tokens; len(tokens) >= len(pattern); tokens = tokens[1:] {
+		if slices.EqualFunc(pattern, tokens[:len(pattern)], sameShape) {
+			return true
+		}
+	}
+	return false
+}
+
+// rename finds the line of a dropped label whose block is still there: of those
+// that it may have become, the one most like another label's, or else the last.
 func (a *aligner) rename(rows []row, at int, claimed []bool) {
 	const maxLines = 1 << 12
 	c := rows[at][0]
@@ -220,23 +234,14 @@ func (a *aligner) rename(rows []row, at int, claimed []bool) {
 			break
 		}
 	}
-	pattern := a.tokensOf(c).tokens
-	hasShape := func(tokens []token) bool {
-		for ; len(tokens) >= len(pattern); tokens = tokens[1:] {
-			if slices.EqualFunc(pattern, tokens[:len(pattern)], sameShape) {
-				return true
-			}
-		}
-		return false
-	}
-	// A bare word has the shape of any line, and the end of the file is no sign of a block.
-	if len(pattern) < 2 || a.checks[len(a.checks)-1] == c {
+	// The end of the file is no sign that a block is still there.
+	if a.checks[len(a.checks)-1] == c {
 		return
 	}
 	best, least := -1, float32(unreachable)
 	for _, line := range a.gap(rows, at, at+1, claimed, maxLines) {
 		tokens := a.out.tokensOf(line)
-		if indentation(a.out.line(line)) != "" || !hasShape(tokens.tokens) {
+		if !a.mayBeRenamed(c, line) {
 			continue
 		}
 		distance, _ := a.distance(a.tokensOf(c), tokens, 0)

@@ -125,7 +125,7 @@ func (f *File) repair(ctx context.Context) ([]Edit, *Error) {
 		return nil, err
 	}
 	edits, origins := revision.edits()
-	if len(edits) == 0 {
+	if !slices.ContainsFunc(jobs, func(j *job) bool { return j.stale }) {
 		return nil, nil
 	}
 	repaired := Apply(f.Text, edits)

@@ -132,6 +132,7 @@ func FuzzRepair(f *testing.F) {
 	for i, s := range samples(f) {
 		f.Add(s.file.Text, s.file.Runs[0].Input, uint8(i))
 	}
+	f.Add([]byte("CHECK: a\nCHECK-NEXT: b\n"), []byte("a\nx\ry b\n"), uint8(0))
 	f.Fuzz(func(t *testing.T, checks, output []byte, flags uint8) {
 		requireSound(t, repair.File{Text: checks, Runs: []repair.Run{{Options: options(flagSets[int(flags)%len(flagSets)]...), Input: output}}})
 	})

@@ -18,6 +18,8 @@ type token struct {
 	// openStart and openEnd are set where a pattern's word may be only part of
 	// one in the output: at the ends of the pattern, and next to a block.
 	openStart, openEnd bool
+	// isValue is set for a block that uses or defines a variable, which is seldom empty.
+	isValue bool
 }
 
 type tokenKind uint8
@@ -80,16 +82,23 @@ func (t *token) fits(text string) bool {
 
 // likeness says how plausibly one word was changed into another, from 0 to 1.
 func likeness(a, b string) float32 {
-	shorter, shared := min(len(a), len(b)), 0
-	for shared < shorter && a[shared] == b[shared] {
-		shared++
+	shorter, head, tail := min(len(a), len(b)), 0, 0
+	for head < shorter && a[head] == b[head] {
+		head++
 	}
-	for n := 1; shared < shorter && a[len(a)-n] == b[len(b)-n]; n++ {
-		shared++
+	for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
 	}
-	share := float32(2*shared) / float32(len(a)+len(b))
-	if isDigit(a[0]) && isDigit(b[0]) {
+	share := float32(2*(head+tail)) / float32(len(a)+len(b))
+	isNumeric := func(s string) bool { return strings.TrimLeft(s[head:len(s)-tail], "0123456789") == "" }
+	switch {
+	case isDigit(a[0]) && isDigit(b[0]):
 		return 0.6 + 0.3*share + 0.05*float32(shorter)/float32(max(len(a), len(b)))
+	case head+tail == 0:
+		return 0
+	// Only a number in the name has changed, or the name has only grown or shrunk.
+	case len(a) > head+tail && len(b) > head+tail && isNumeric(a) && isNumeric(b), head+tail == shorter && shorter > 2:
+		return 0.4 + 0.6*share
 	}
 	return share
 }
@@ -137,7 +146,7 @@ func elements(d *syntax.Directive, ignoreCase bool) []element {
 	for i := range d.Pieces {
 		piece := &d.Pieces[i]
 		if piece.Kind != syntax.Text {
-			list = append(list, element{token{kind: block, end: piece.End}, piece.Start, piece})
+			list = append(list, element{token{kind: block, end: piece.End, isValue: piece.Kind != syntax.Pattern}, piece.Start, piece})
 			continue
 		}
 		text := fold(d.Text(piece), ignoreCase)
@@ -183,9 +192,7 @@ func (r *ruler) distance(pattern *tokenLine, line *tokenLine, from int) (_ float
 	for i := range pattern.tokens {
 		p := &pattern.tokens[i]
 		if p.kind == block {
-			for k := range tokens {
-				row[k+1] = min(row[k+1], row[k])
-			}
+			skip(row, p)
 			continue
 		}
 		total += p.weight()
@@ -201,6 +208,18 @@ func (r *ruler) distance(pattern *tokenLine, line *tokenLine, from int) (_ float
 		return 1, whole
 	}
 	return min(1, row[best]/total), int(tokens[best-1].end)
+}
+
+// skip is the row of a block, which matches any tokens.
+func skip(row []float32, p *token) {
+	const emptyValue = 0.5
+	before := float32(unreachable)
+	for k, cost := range row {
+		if p.isValue {
+			row[k] += emptyValue
+		}
+		row[k], before = min(row[k], before), min(before, cost)
+	}
 }
 
 // advance is one row of the edit distance.

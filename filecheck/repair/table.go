@@ -26,6 +26,8 @@ const (
 	// unrelatedCost is for giving that start an unrelated line. It is a little
 	// less than dropping it, and more than a related line and some added ones.
 	unrelatedCost = 2.5
+	// renameCost is for giving a label another name. It pays if a line of its block then holds.
+	renameCost = dropCost + 0.35
 	// guideCost is for passing over a match, which takes an added directive.
 	guideCost = 1.4
 	// crowdCost breaks ties against putting two directives on one line.
@@ -273,12 +275,29 @@ func (t *table) editLine(column int, from entry, start int) {
 	if distance >= related && t.c.isChained() && (t.prev[from.column].loose > 0 || t.c.Kind == syntax.Same && from.column != column) {
 		return
 	}
+	if distance < related {
+		distance += (related - distance) * t.lostValues(line, t.prev[from.column].bindings)
+	}
 	cost := editCost + distance
 	if distance >= related && !t.c.isChained() {
-		cost = unrelatedCost + distance/10
+		if cost = unrelatedCost + distance/10; t.c.Kind == syntax.Label && t.mayBeRenamed(t.c, line) {
+			cost = renameCost + distance/10
+		}
 	}
 	s := state{cost: from.cost + cost*t.weight(), end: int32(end), floor: int32(start), bindings: t.prev[from.column].bindings}
 	t.offer(column, s, move{int32(from.column), int32(start), stale})
+}
+
+// lostValues returns a share below 1, which grows with the variables of the row
+// whose values are not on a line. Distance takes no account of them.
+func (t *table) lostValues(line int, b *binding) float32 {
+	lost := 0
+	for _, id := range t.c.uses {
+		if v := t.lookUp(id, b); v.isKnown && indexWhole(t.out.line(line), v.text) < 0 {
+			lost++
+		}
+	}
+	return float32(lost) / float32(lost+1)
 }
 
 // frontier returns a few columns whose states no earlier one beats.

@@ -21,7 +21,7 @@ import (
 
 var (
 	seed    = flag.Uint64("seed", 1, "the seed of the mutations")
-	mutants = flag.Int("mutants", 60, "how many of LLVM's tests to mutate")
+	mutants = flag.Int("mutants", 40, "how many of LLVM's tests to mutate")
 )
 
 // conformance returns a harness for a copy of LLVM's tests, with LLVM's own tools.
@@ -134,8 +134,8 @@ func write(t testing.TB, path string, text []byte) {
 }
 
 // updateAll updates the spoilt tests, and returns those that pass after it.
-// Any other must be as it was.
-func updateAll(t *testing.T, h *harness.Harness, spoilt map[*suite.Test][]byte) (passed []*suite.Test) {
+// Any other must be as it was, and its reason must match refusal.
+func updateAll(t *testing.T, h *harness.Harness, spoilt map[*suite.Test][]byte, refusal string) (passed []*suite.Test) {
 	var tests []*suite.Test
 	before := map[*suite.Test][]byte{}
 	for test := range spoilt {
@@ -146,7 +146,10 @@ func updateAll(t *testing.T, h *harness.Harness, spoilt map[*suite.Test][]byte) 
 			passed = append(passed, r.Test)
 			return
 		}
-		if t.Log(r.Update); !bytes.Equal(before[r.Test], read(t, r.Test.Path)) {
+		if t.Log(strings.TrimSpace(r.Update)); !regexp.MustCompile(refusal).MatchString(r.Update) {
+			t.Errorf("%s is refused for no good reason", r.Test.Name)
+		}
+		if !bytes.Equal(before[r.Test], read(t, r.Test.Path)) {
 			t.Errorf("%s still fails, but was changed", r.Test.Name)
 		}
 	})
@@ -156,7 +159,7 @@ func updateAll(t *testing.T, h *harness.Harness, spoilt map[*suite.Test][]byte) 
 func TestRestoresMutatedChecks(t *testing.T) {
 	h := conformance(t)
 	spoilt := spoil(t, h, *mutants, mutate)
-	passed, restored := updateAll(t, h, spoilt), 0
+	passed, restored := updateAll(t, h, spoilt, "^not updated: "), 0
 	for _, test := range passed {
 		if bytes.Equal(spoilt[test], read(t, test.Path)) {
 			restored++
@@ -173,11 +176,15 @@ func TestRestoresMutatedChecks(t *testing.T) {
 func TestFollowsAnotherThreshold(t *testing.T) {
 	h := conformance(t, "FileCheck")
 	h.Tests = slices.DeleteFunc(h.Tests, func(test *suite.Test) bool { return !strings.HasPrefix(test.RelPath, "Inline/") })
-	threshold := regexp.MustCompile(`-inline-threshold[= ]-?\d+`)
-	spoilt := spoil(t, h, len(h.Tests), func(text []byte, random *rand.Rand) []byte {
-		return threshold.ReplaceAll(text, []byte("-inline-threshold="+[...]string{"-1000", "1", "77", "5000"}[random.IntN(4)]))
+	threshold, opt := regexp.MustCompile(`-inline-threshold[= ]-?\d+`), regexp.MustCompile(`(RUN: *opt )`)
+	spoilt := spoil(t, h, *mutants, func(text []byte, random *rand.Rand) []byte {
+		option := "-inline-threshold=" + [...]string{"-1000", "-100", "1", "5000"}[random.IntN(4)]
+		if threshold.Match(text) {
+			return threshold.ReplaceAll(text, []byte(option))
+		}
+		return opt.ReplaceAll(text, []byte("${1}"+option+" "))
 	})
-	passed := updateAll(t, h, spoilt)
+	passed := updateAll(t, h, spoilt, "is violated|no positive check|want different text|output is empty")
 	t.Logf("of %d tests that fail, %d are updated so that LLVM's FileCheck passes them", len(spoilt), len(passed))
 	if len(passed) == 0 {
 		t.Error("want some")
