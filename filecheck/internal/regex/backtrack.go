@@ -27,30 +27,33 @@ func (m *Matcher) findByBacktracking(from int) (start, end int) {
 	return -1, -1
 }
 
-// A retreat is an alternative to resume, or else a mark to restore to pos.
+// A retreat is an instruction to resume at pos, or else a slot to restore to pos.
 type retreat struct {
-	isMark bool
-	index  int32 // of the instruction or the mark
+	isSlot bool
+	index  int32
 	pos    int
 }
 
 // backtrack reports whether p matches exactly text[start:end], and sets the marks
 // if so. It prefers earlier branches and more passes through a loop.
 func (m *Matcher) backtrack(p program, start, end int) bool {
-	marks := m.best
-	for i := range marks {
-		marks[i] = -1
+	// The slots are the marks, then for each depth of loop where its current pass
+	// began. A pass that matches nothing ends the loop. So does one that ends where
+	// the latest pass began, even if that has been abandoned, as in LLVM.
+	passes := int32(len(m.marks))
+	latestPasses := passes + int32(p.loopDepth)
+	slots := m.slots[:0]
+	for range int(latestPasses) + p.loopDepth {
+		slots = append(slots, -1)
 	}
-	// Where the current pass began, for each depth of loop. As in LLVM, retreating
-	// does not restore these, which can end a loop early.
-	passStarts := make([]int, p.loopDepth)
+	m.slots = slots
 	stack := append(m.retreats[:0], retreat{pos: start})
 	defer func() { m.retreats = stack }()
 	for len(stack) > 0 {
 		r := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		if r.isMark {
-			marks[r.index] = r.pos
+		if r.isSlot {
+			slots[r.index] = r.pos
 			continue
 		}
 		for pc, pos, alive := r.index, r.pos, true; alive; {
@@ -73,21 +76,25 @@ func (m *Matcher) backtrack(p program, start, end int) bool {
 			case instAssert:
 				alive = boundaryAt(m.text, pos)&in.arg != 0
 			case instMark:
-				stack = append(stack, retreat{true, in.arg, marks[in.arg]})
-				marks[in.arg] = pos
+				stack = append(stack, retreat{true, in.arg, slots[in.arg]})
+				slots[in.arg] = pos
 			case instBackRef:
-				from, to := marks[2*in.arg], marks[2*in.arg+1]
+				from, to := slots[2*in.arg], slots[2*in.arg+1]
 				alive = 0 <= from && from <= to && m.repeats(m.text[pos:end], m.text[from:to])
 				pc, pos = in.target, pos+to-from
-			case instLoopStart:
-				passStarts[in.arg] = pos
-			case instLoopEnd:
-				if pos != passStarts[in.arg] {
-					stack = append(stack, retreat{index: pc, pos: pos})
-					passStarts[in.arg], pc = pos, in.target
+			case instLoopStart, instLoopEnd:
+				current, latest := passes+in.arg, latestPasses+in.arg
+				if in.op == instLoopEnd {
+					if pos == slots[current] || pos == slots[latest] {
+						break
+					}
+					stack, pc = append(stack, retreat{index: pc, pos: pos}), in.target
 				}
+				stack = append(stack, retreat{true, current, slots[current]})
+				slots[current], slots[latest] = pos, pos
 			case instMatch:
 				if pos == end {
+					copy(m.best, slots)
 					return true
 				}
 				alive = false

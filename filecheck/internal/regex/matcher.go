@@ -38,6 +38,7 @@ type Matcher struct {
 	insts    []inst
 	groups   [][]term
 	retreats []retreat
+	slots    []int
 	dfas     map[*compound]*dfa
 }
 

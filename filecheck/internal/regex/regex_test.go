@@ -46,6 +46,7 @@ func TestMatches(t *testing.T) {
 		{"..", "\xff\x00", []string{"\xff\x00"}},
 		{`([a-z]+) \1`, "foo bar bar", []string{"bar bar", "bar"}},
 		{`(a|ab)(b?)x\1?`, "abx", []string{"abx", "a", "b"}},
+		{`(.*)*(\1 )`, "  00", []string{"  "}},
 		{`(^a) \1`, "a a", nil},
 		{`(a*|b)c`, "bc", []string{"c"}},
 		{`(a*|(b))c`, "bc", []string{"bc"}},
