@@ -59,7 +59,7 @@ func (w *Want) wanted() []byte {
 		return w.Actual
 	}
 	firstLine, _, _ := bytes.Cut(w.Expected, []byte("\n"))
-	isCRLF := bytes.HasSuffix(firstLine, []byte("\r"))
+	isCRLF := bytes.HasSuffix(firstLine, []byte("\r")) || w.Origin.Container == compare.SplitFileSection && w.Origin.Part.CRLF
 	return splice(w.Expected, w.Actual, key, key, func(line string, _ []string) string {
 		converted := strings.Replace(line, "\r\n", "\n", 1)
 		if isCRLF {

@@ -7,6 +7,8 @@
 package update
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -109,7 +111,7 @@ func (u *updater) examine(ctx context.Context, test *suite.Test, overlay map[str
 	m.wants = slices.DeleteFunc(m.wants, isIgnored)
 	m.isStale = slices.ContainsFunc(m.wants, (*propose.Want).Stale)
 
-	if m.obstacle = obstacle(m.wants); m.isStale && m.obstacle == "" {
+	if m.obstacle = cmp.Or(obstacle(m.wants), u.outdated(m.wants, recorder)); m.isStale && m.obstacle == "" {
 		if overlay == nil {
 			overlay = map[string]string{}
 		}
@@ -169,6 +171,19 @@ func obstacle(wants []*propose.Want) string {
 	return ""
 }
 
+// outdated names a stale file that is no longer as the test read it, or returns "".
+func (u *updater) outdated(wants []*propose.Want, recorder *compare.Recorder) string {
+	for _, w := range wants {
+		if !w.Stale() || w.Origin == nil {
+			continue
+		}
+		if text, err := recorder.ReadFile(w.Origin.Path); err != nil || !bytes.Equal(text, w.Origin.File) {
+			return u.shorten(w.Origin.Path) + changedOnDisk
+		}
+	}
+	return ""
+}
+
 // drift returns how the second run of a test contradicts the first, or "".
 func drift(first, second []*propose.Want) string {
 	for _, w := range first {
@@ -181,7 +196,7 @@ func drift(first, second []*propose.Want) string {
 		if i < 0 {
 			return w.Place() + ": the output is not the same on every run, so the test would not pass when rerun"
 		}
-		if string(second[i].Origin.File) != string(w.Origin.File) {
+		if !bytes.Equal(second[i].Origin.File, w.Origin.File) {
 			return w.Expectation() + changedOnDisk
 		}
 	}
