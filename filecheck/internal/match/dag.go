@@ -94,7 +94,7 @@ const gramSize = 8
 // occur in the input. A pattern cannot match before the last of its stretches has
 // appeared, so a large group does not search the same input again and again.
 //
-// The table is lossy and ignores case, which can only make a search start earlier.
+// It ignores case, which can only make a search start earlier.
 type gramIndex struct {
 	slots  []gramSlot
 	shift  int
@@ -112,18 +112,28 @@ func newGramIndex(group []syntax.Directive, text string, within source.Span) *gr
 	for i := range group {
 		eachGram(&group[i], func(uint64) { count++ })
 	}
-	size := bits.Len(uint(count))
+	size := bits.Len(uint(count + count/2))
 	x := &gramIndex{slots: make([]gramSlot, 1<<size), shift: 64 - size, text: text, within: within}
 	for i := range group {
-		eachGram(&group[i], func(hash uint64) { x.slots[hash>>x.shift] = gramSlot{hash, within.End} })
+		eachGram(&group[i], func(hash uint64) { *x.slot(hash) = gramSlot{hash, within.End} })
 	}
 	for pos := within.End - gramSize; pos >= within.Start; pos-- {
 		hash := hashGram(text[pos:])
-		if slot := &x.slots[hash>>x.shift]; slot.hash == hash {
+		if slot := x.slot(hash); slot.hash == hash {
 			slot.first = pos
 		}
 	}
 	return x
+}
+
+// slot returns the slot that holds hash, or else the empty one where it belongs.
+// No hash is zero, since it is an odd multiple of a number that is not.
+func (x *gramIndex) slot(hash uint64) *gramSlot {
+	for i := int(hash >> x.shift); ; i = (i + 1) & (len(x.slots) - 1) {
+		if slot := &x.slots[i]; slot.hash == hash || slot.hash == 0 {
+			return slot
+		}
+	}
 }
 
 func eachGram(d *syntax.Directive, visit func(hash uint64)) {
@@ -145,11 +155,7 @@ func hashGram(s string) uint64 {
 // earliestLine returns the start of the first line on which d could match.
 func (x *gramIndex) earliestLine(d *syntax.Directive) int {
 	pos := x.within.Start
-	eachGram(d, func(hash uint64) {
-		if slot := x.slots[hash>>x.shift]; slot.hash == hash {
-			pos = max(pos, slot.first)
-		}
-	})
+	eachGram(d, func(hash uint64) { pos = max(pos, x.slot(hash).first) })
 	// On a very long line, looking back would cost more than it saves.
 	from := max(x.within.Start, pos-longLine)
 	if n := strings.LastIndexByte(x.text[from:pos], '\n'); n >= 0 {
