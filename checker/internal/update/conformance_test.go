@@ -184,7 +184,7 @@ func TestFollowsAnotherThreshold(t *testing.T) {
 		}
 		return opt.ReplaceAll(text, []byte("${1}"+option+" "))
 	})
-	passed := updateAll(t, h, spoilt, "is violated|no positive check|want different text|output is empty")
+	passed := updateAll(t, h, spoilt, "is violated|no positive check|want different text|output is empty|not a golden or a check")
 	t.Logf("of %d tests that fail, %d are updated so that LLVM's FileCheck passes them", len(spoilt), len(passed))
 	if len(passed) == 0 {
 		t.Error("want some")
