@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"os"
+	"slices"
 
 	"github.com/relit-project/relit/checker/cli"
 	"github.com/relit-project/relit/internal/collector"
@@ -23,11 +24,22 @@ func main() {
 	if len(os.Args) > 1 {
 		switch os.Args[1] {
 		case "opt":
-			// These keep its peak memory below that of LLVM's opt.
-			collector.Postpone(128, 40)
+			// These figures keep its peak memory near that of LLVM's opt.
+			collector.Postpone(max(128, moduleMegabytes(os.Args[2:])), 40)
 		case "remarks":
 			collector.Postpone(256, 100)
 		}
 	}
 	os.Exit(cli.New(tools...)(context.Background(), tool.ProcessCall()))
+}
+
+// moduleMegabytes guesses the memory that opt's input will take: eight times its
+// text. Collecting before then would free little.
+func moduleMegabytes(args []string) (megabytes int) {
+	for _, name := range append(slices.Clip(args), os.Stdin.Name()) {
+		if info, err := os.Stat(name); err == nil {
+			megabytes = max(megabytes, int(8*info.Size()>>20))
+		}
+	}
+	return megabytes
 }
