@@ -52,7 +52,7 @@ func TestCancellingEndsTheProcessTree(t *testing.T) {
 		"c.txtar":       "exec sh $SRCDIR/Inputs/tree $SRCDIR/Inputs/pipe",
 	}
 	if runtime.GOOS == "linux" {
-		tests["session.test"] = "RUN: setsid -w sh %S/Inputs/tree %S/Inputs/pipe"
+		tests["setsid.test"] = "RUN: setsid -w sh %S/Inputs/tree %S/Inputs/pipe"
 	}
 	for name, text := range tests {
 		t.Run(name, func(t *testing.T) {

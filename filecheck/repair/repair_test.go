@@ -36,7 +36,7 @@ func samples(t testing.TB) (list []*sample) {
 		for line := range strings.Lines(string(text)) {
 			switch rest := line[1:]; line[0] {
 			case '=':
-				s = &sample{name: filepath.Base(path) + "/" + strings.Trim(line, "= \n"), file: repair.File{Name: "checks", Volatile: []string{"/work/17"}}}
+				s = &sample{name: filepath.Base(path) + "/" + strings.Trim(line, "= \n"), file: repair.File{Name: "checks", Volatile: []string{"/scratch/17"}}}
 				list = append(list, s)
 			case ' ':
 				s.file.Text, s.want = append(s.file.Text, rest...), s.want+rest

@@ -73,19 +73,19 @@ func TestPageInBrowser(t *testing.T) {
 		Functions, Callees, Roots []string
 		Points                    int
 	}
-	type session struct {
+	type visit struct {
 		Opened, Filtered, Unchanged view
 		Cause, Point, Heading       string
 		SideBySide, Injected        bool
 	}
-	var got session
+	var got visit
 	_, seen, _ := strings.Cut(dom, `<pre id="seen">`)
 	seen, _, _ = strings.Cut(seen, "</pre>")
 	if err := json.Unmarshal([]byte(html.UnescapeString(seen)), &got); err != nil || strings.Contains(console, ":CONSOLE") {
 		t.Fatalf("the page did not run cleanly: %v\n%s", err, console)
 	}
 	roots := []string{demangled + " into fill", markup + " into main"}
-	want := session{
+	want := visit{
 		Opened:    view{[]string{"fill", "main"}, []string{demangled, "grow", markup}, roots, 4},
 		Filtered:  view{[]string{"fill"}, []string{demangled, "grow"}, roots[:1], 3},
 		Unchanged: view{[]string{"calm", "fill", "main"}, []string{"steady", demangled, "grow", markup}, roots, 4},
