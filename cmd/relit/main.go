@@ -21,24 +21,24 @@ var tools = []cli.Tool{
 }
 
 func main() {
+	// Collecting frees little until the heap holds what was read, which takes some
+	// times its text. The figures for opt keep its peak memory near that of LLVM's.
 	if len(os.Args) > 1 {
-		switch os.Args[1] {
+		switch args := os.Args[2:]; os.Args[1] {
 		case "opt":
-			// These figures keep its peak memory near that of LLVM's opt.
-			collector.Postpone(max(128, moduleMegabytes(os.Args[2:])), 40)
+			collector.Postpone(max(128, 8*largestMegabytes(args)), 40)
 		case "remarks":
-			collector.Postpone(256, 100)
+			collector.Postpone(max(256, 3*largestMegabytes(args)), 100)
 		}
 	}
 	os.Exit(cli.New(tools...)(context.Background(), tool.ProcessCall()))
 }
 
-// moduleMegabytes guesses the memory that opt's input will take: eight times its
-// text. Collecting before then would free little.
-func moduleMegabytes(args []string) (megabytes int) {
+// largestMegabytes returns the size of the largest file among some arguments and standard input.
+func largestMegabytes(args []string) (megabytes int) {
 	for _, name := range append(slices.Clip(args), os.Stdin.Name()) {
 		if info, err := os.Stat(name); err == nil {
-			megabytes = max(megabytes, int(8*info.Size()>>20))
+			megabytes = max(megabytes, int(info.Size()>>20))
 		}
 	}
 	return megabytes
