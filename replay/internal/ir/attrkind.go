@@ -219,8 +219,5 @@ var attrNames = [...]string{
 
 func (k AttrKind) String() string { return attrNames[k] }
 
-// HasType reports whether the attribute carries a type, as byval does.
-func (k AttrKind) HasType() bool { return k >= AttrByRef && k <= AttrSRet }
-
 // AttrKindNamed returns the attribute with a keyword, or AttrNone.
 func AttrKindNamed(word string) AttrKind { return AttrKind(max(0, slices.Index(attrNames[:], word))) }

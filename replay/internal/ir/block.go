@@ -25,9 +25,6 @@ func (b *Block) Last() *Value { return b.last }
 // NextBlock returns the block that is written after b, or nil.
 func (b *Block) NextBlock() *Block { return b.nextBlock }
 
-// PrevBlock returns the block that is written before b, or nil.
-func (b *Block) PrevBlock() *Block { return b.prevBlock }
-
 // IsEntry reports whether b is the first block of its function.
 func (b *Block) IsEntry() bool { return b.Parent.first == b }
 
@@ -222,13 +219,6 @@ func (b *Block) Move(first, last, before *Value) {
 	for v := first; v != before; v = v.next {
 		v.Block = b
 	}
-}
-
-// LeaveRecords hands the debug records of v to the next instruction, so that
-// they stay behind when v moves.
-func (v *Value) LeaveRecords() {
-	records := v.Block.recordsAt(v.next)
-	*records, v.Records = JoinRecords(v.Records, *records), nil
 }
 
 // Split moves an instruction and all after it to a new block, which follows b

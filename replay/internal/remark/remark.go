@@ -186,14 +186,6 @@ func (e *Emitter) threshold() uint64 {
 	return math.MaxUint64
 }
 
-// AtFunction places the remark at the start of its function's source.
-func (r *Remark) AtFunction() *Remark {
-	if r != nil {
-		r.position = positionOfFunction(r.function)
-	}
-	return r
-}
-
 // Verbose keeps the remark out of the text unless it has a hotness.
 func (r *Remark) Verbose() *Remark {
 	if r != nil {
