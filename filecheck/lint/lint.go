@@ -133,8 +133,6 @@ func styleOf(before string) string {
 	return before
 }
 
-func isWordByte(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 || c == '_' || c == '-' }
-
 // nextWord returns the next word that starts the line or a comment, or -1.
 func nextWord(line string, from int) (start, end int) {
 	for start = from; start < len(line); start++ {
@@ -148,7 +146,7 @@ func nextWord(line string, from int) (start, end int) {
 			}
 		}
 		start = len(line) - len(strings.TrimLeft(line[start:], " \t"+comment.Marks))
-		for end = start; end < len(line) && isWordByte(line[end]); end++ {
+		for end = start; end < len(line) && syntax.IsWordByte(line[end]); end++ {
 		}
 		if end > start {
 			return start, end

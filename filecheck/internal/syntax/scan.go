@@ -140,7 +140,7 @@ func (s *scanner) next() bool {
 		}
 		end := start + len(p.text)
 		switch {
-		case start > 0 && isWordByte(s.text[start-1]):
+		case start > 0 && IsWordByte(s.text[start-1]):
 		case p.isComment:
 			if strings.HasPrefix(s.text[end:], ":") {
 				s.pos = s.lineEnd(end)
@@ -268,11 +268,13 @@ func readModifiers(text string) (rest string, ok bool) {
 
 func isNameStart(c byte) bool { return (c|0x20)-'a' < 26 || c == '_' }
 func isNameByte(c byte) bool  { return isNameStart(c) || c-'0' < 10 }
-func isWordByte(c byte) bool  { return isNameByte(c) || c == '-' }
 func isBlank(c byte) bool     { return c == ' ' || c == '\t' }
 
+// IsWordByte reports whether c can be part of a prefix.
+func IsWordByte(c byte) bool { return isNameByte(c) || c == '-' }
+
 func skipWord(text string, pos int) int {
-	for pos < len(text) && isWordByte(text[pos]) {
+	for pos < len(text) && IsWordByte(text[pos]) {
 		pos++
 	}
 	return pos
