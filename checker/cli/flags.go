@@ -83,7 +83,7 @@ func (f *flags) defineRunFlags(set *pflag.FlagSet) {
 }
 
 func (f *flags) defineExecutionFlags(set *pflag.FlagSet) {
-	set.FuncP("workers", "j", "run `N` tests at once (default: one for each CPU)", positive(&f.options.Workers))
+	set.FuncP("workers", "j", "run `N` tests at once (default: one for each CPU, plus one if no timeout is set)", positive(&f.options.Workers))
 	set.Func("timeout", "end a test after `SECONDS`; 0 is no limit", func(text string) error {
 		f.options.Timeout = new(time.Duration)
 		return parseSeconds(f.options.Timeout)(text)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,6 +20,7 @@ import (
 	"github.com/relit-project/relit/checker/internal/builtin"
 	"github.com/relit-project/relit/checker/internal/compare"
 	"github.com/relit-project/relit/checker/internal/lint"
+	"github.com/relit-project/relit/checker/internal/scenario"
 	"github.com/relit-project/relit/checker/internal/shell"
 	"github.com/relit-project/relit/checker/internal/suite"
 	"github.com/relit-project/relit/filecheck"
@@ -29,7 +31,7 @@ import (
 type Options struct {
 	// The harness adds its own tools to Tools, and sets TempDir.
 	suite.Options
-	// Workers is how many tests run at once. Zero means one for each CPU.
+	// Workers is how many tests run at once. Zero means enough to fill the CPUs.
 	Workers int
 	// Timeout, if set, overrides the configuration's limit for each test. Zero is no limit.
 	Timeout *time.Duration
@@ -57,6 +59,7 @@ type Harness struct {
 	groups  map[string]chan struct{}
 	serial  atomic.Int64
 	linter  lint.Linter
+	spares  scenario.Spares
 	// execDirs maps each folder of tests to a func() (string, error) that makes
 	// the folder they run in.
 	execDirs sync.Map
@@ -108,6 +111,9 @@ func Open(ctx context.Context, options Options, paths []string) (_ *Harness, err
 		h.Close()
 		return nil, err
 	}
+	if options.Workers == 0 {
+		h.options.Workers = h.defaultWorkers()
+	}
 	for name, size := range h.finder.Globals().GroupSizes {
 		h.groups[name] = make(chan struct{}, max(size, 1))
 	}
@@ -127,10 +133,17 @@ func (h *Harness) Close() {
 
 // Workers returns how many of the given number of tests run at once.
 func (h *Harness) Workers(tests int) int {
-	if h.options.Workers > 0 {
-		return min(tests, h.options.Workers)
+	return min(tests, h.options.Workers)
+}
+
+// defaultWorkers is one more than the CPUs, since one would otherwise stand idle
+// whenever a test is between two programs. That stretches each test a little, so
+// there is no spare worker if any has a time limit.
+func (h *Harness) defaultWorkers() int {
+	if slices.ContainsFunc(h.Tests, func(t *suite.Test) bool { return h.timeout(t) > 0 }) {
+		return runtime.GOMAXPROCS(0)
 	}
-	return min(tests, runtime.GOMAXPROCS(0))
+	return runtime.GOMAXPROCS(0) + 1
 }
 
 // Each calls work with the numbers from 0 to n-1, in order and in parallel, until ctx is done.

@@ -1,17 +1,21 @@
 package harness
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/relit-project/relit/checker/internal/compare"
 	"github.com/relit-project/relit/checker/internal/shell"
 	"github.com/relit-project/relit/checker/internal/suite"
+	"github.com/relit-project/relit/tool"
 )
 
 // openOne returns a harness for one test, beside a file "golden" that holds "old".
@@ -79,6 +83,43 @@ func TestPlanListsEveryCommand(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s: got %s", c.name, got)
 		}
+	}
+}
+
+// Scenarios hand their folders on, so each run here starts where the last one made its mess.
+func TestEveryScenarioStartsClean(t *testing.T) {
+	const isClean = "cmp member $SRCDIR/golden\n! exists left\n! exists $TMPDIR/left\nwritable\n"
+	for _, mess := range []string{
+		"cp member left\ncp member $TMPDIR/left\necho new > member",
+		"mkdir left/deep\nchmod 500 left",
+		"chmod 500 .",
+		"chmod 500 $TMPDIR",
+		"rm $TMPDIR\n[symlink] symlink $TMPDIR -> $SRCDIR",
+	} {
+		h := openOne(t, "a.txtar", isClean+mess+"\n-- member --\nold\n")
+		h.Tests[0].Config.Tools.Default["writable"] = func(_ context.Context, call *tool.Call) int {
+			for _, dir := range []string{".", ".tmp"} {
+				if info, err := os.Lstat(call.Path(dir)); err != nil || !info.IsDir() || info.Mode()&0o200 == 0 {
+					return 1
+				}
+			}
+			return 0
+		}
+		for range 3 {
+			if r := h.Run(t.Context(), h.Tests[0], new(compare.Recorder)); r.Code != Pass {
+				t.Errorf("after %q, line %d: %s", mess, r.Line, r.Reason)
+			}
+		}
+	}
+}
+
+func TestOnlyRunsWithoutTimeoutsHaveASpareWorker(t *testing.T) {
+	h, cpus := openOne(t, "a.test", "RUN: true"), runtime.GOMAXPROCS(0)
+	if got := h.Workers(1 << 20); got != cpus+1 {
+		t.Errorf("%d workers on %d CPUs", got, cpus)
+	}
+	if h.Tests[0].Config.Timeout = time.Minute; h.defaultWorkers() != cpus {
+		t.Errorf("with a timeout, %d workers on %d CPUs", h.defaultWorkers(), cpus)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/relit-project/relit/checker/internal/compare"
 	"github.com/relit-project/relit/checker/internal/feature"
+	"github.com/relit-project/relit/checker/internal/program"
 	"github.com/relit-project/relit/checker/internal/runline"
 	"github.com/relit-project/relit/checker/internal/shell"
 	"github.com/relit-project/relit/checker/internal/suite"
@@ -29,7 +30,7 @@ type Plan struct {
 func (h *Harness) Plan(test *suite.Test) (*Plan, error) { return h.plan(test, new(compare.Recorder)) }
 
 func (h *Harness) plan(test *suite.Test, recorder *compare.Recorder) (*Plan, error) {
-	t := &trial{Harness: h, test: test, recorder: recorder, transcript: new(transcript.Transcript)}
+	t := &trial{Harness: h, test: test, recorder: recorder, group: new(program.Group), transcript: new(transcript.Transcript)}
 	file, err := t.read()
 	if err != nil {
 		return nil, err

@@ -121,7 +121,7 @@ func (t *trial) scenario(file []byte) *scenario.Scenario {
 	config := t.test.Config
 	t.recorder.Scratch = []string{t.WorkDir}
 	s := &scenario.Scenario{
-		Path: t.test.Path, File: file, Scratch: t.ScratchPath(), KeepWork: t.options.KeepWork,
+		Path: t.test.Path, File: file, Scratch: t.ScratchPath(), Spares: &t.spares, KeepWork: t.options.KeepWork,
 		Env: config.Declared, Features: config.Features, Dialect: config.Dialect, Tools: &config.Tools,
 		Group: t.group, Recorder: t.recorder, Transcript: t.transcript, SetTimeout: t.setTimeout,
 	}
@@ -136,6 +136,12 @@ func (e timeoutError) Error() string {
 	return fmt.Sprintf("Reached timeout of %g seconds", time.Duration(e).Seconds())
 }
 
+// timeout returns the limit for one attempt at a test, or 0.
+func (h *Harness) timeout(test *suite.Test) time.Duration {
+	configured := cmp.Or(test.Config.Timeout, time.Duration(h.finder.Globals().Timeout)*time.Second)
+	return *cmp.Or(h.options.Timeout, &configured)
+}
+
 // limit makes one attempt under the test's timeout.
 func (t *trial) limit(ctx context.Context, attempt func(context.Context) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -147,8 +153,7 @@ func (t *trial) limit(ctx context.Context, attempt func(context.Context) error) 
 			stopTimer = time.AfterFunc(limit, func() { cancel(timeoutError(limit)) }).Stop
 		}
 	}
-	configured := cmp.Or(t.test.Config.Timeout, time.Duration(t.finder.Globals().Timeout)*time.Second)
-	t.setTimeout(*cmp.Or(t.options.Timeout, &configured))
+	t.setTimeout(t.timeout(t.test))
 	t.group, t.transcript = new(program.Group), new(transcript.Transcript)
 	t.recorder.Reset()
 

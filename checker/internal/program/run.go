@@ -23,6 +23,7 @@ const grace = time.Second
 type Group struct {
 	mu sync.Mutex
 	// leaders holds the processes whose process group may still have members.
+	// It is nil until the first one starts.
 	leaders map[*os.Process]struct{}
 }
 
@@ -75,7 +76,14 @@ func (g *Group) Kill() {
 	for leader := range g.leaders {
 		KillTree(leader)
 	}
-	g.leaders = nil
+	clear(g.leaders)
+}
+
+// HasStartedProcess reports whether any of the group's programs was not in-process.
+func (g *Group) HasStartedProcess() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.leaders != nil
 }
 
 func (g *Group) track(leader *os.Process, alive bool) {

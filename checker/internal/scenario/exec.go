@@ -160,13 +160,13 @@ func (r *run) shellLine(negated bool, args []string) error {
 
 // execOnTerminal leaves a program to testscript, which alone has the terminal of ttyin.
 func (r *run) execOnTerminal(negated bool, args []string) error {
-	r.terminal = false
+	r.terminal, r.usedTerminal = false, true
 	path := program.Find(args[0], r.dir(), shell.Getenv(r.env, "PATH"))
 	if path == "" {
 		return fmt.Errorf("'%s': command not found", args[0])
 	}
 	// testscript keeps the process to itself, so a shell notes its ID for the timeout.
-	pidFile := filepath.Join(r.WorkDir(), ".tmp", "terminal.pid")
+	pidFile := filepath.Join(site(r.Scratch).temp(), "terminal.pid")
 	defer context.AfterFunc(r.ctx, func() {
 		text, _ := os.ReadFile(pidFile) // Without it, there is no process yet.
 		if pid, err := strconv.Atoi(strings.TrimSpace(string(text))); err == nil && pid > 1 {
@@ -222,7 +222,7 @@ func (r *run) lendStreams(pipeline shell.Pipeline) (remove func(), err error) {
 				// The plain name reads best in messages, but must not hide a file or enter the source tree.
 				paths[name] = r.ts.MkAbs(name)
 				if _, err := os.Lstat(paths[name]); err == nil || !strings.HasPrefix(paths[name], r.WorkDir()) {
-					paths[name] = filepath.Join(r.WorkDir(), ".tmp", name)
+					paths[name] = filepath.Join(site(r.Scratch).temp(), name)
 				}
 				if err := os.WriteFile(paths[name], []byte(r.ts.ReadFile(name)), 0o666); err != nil {
 					return remove, err

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -38,6 +39,7 @@ type Scenario struct {
 	// Scratch is a path that does not exist yet, in a folder that does. The
 	// scenario's files go beside it, under names made from it.
 	Scratch  string
+	Spares   *Spares
 	KeepWork bool
 	// Env is added to testscript's own small environment.
 	Env        []string
@@ -71,9 +73,7 @@ func (s *Scenario) Plan() ([]shell.Planned, error) {
 }
 
 // WorkDir returns the folder that the script knows as $WORK.
-func (s *Scenario) WorkDir() string {
-	return filepath.Join(filepath.Dir(s.Scratch), "script-"+filepath.Base(s.Scratch))
-}
+func (s *Scenario) WorkDir() string { return site(s.Scratch).work() }
 
 // A run is the state of a scenario beyond what testscript keeps.
 type run struct {
@@ -90,7 +90,9 @@ type run struct {
 	stdin    *string
 	terminal bool // ttyin has asked for one.
 	status   int
-	jobs     []*job
+	// usedTerminal reports that testscript has started a process, which Group has not seen.
+	usedTerminal bool
+	jobs         []*job
 
 	planner *shell.Shell
 	planned []shell.Planned
@@ -106,11 +108,12 @@ func (r *run) script(planOnly bool) error {
 	if translated == "" {
 		return &archive.Error{Line: 1, Message: "the scenario has no commands"}
 	}
-	file := r.Scratch + ".txtar"
-	if err := os.WriteFile(file, []byte(translated), 0o666); err != nil {
+	at := site(r.Scratch)
+	if err := r.Spares.furnish(at, translated); err != nil {
 		return err
 	}
-	defer r.cleanUp(file)
+	var mode fs.FileMode
+	defer func() { r.cleanUp(at, mode) }()
 	r.Recorder.Unpacked(compare.TxtarMember, r.Path, r.File, members, r.WorkDir())
 	dispatch := r.dispatch
 	if planOnly {
@@ -118,13 +121,16 @@ func (r *run) script(planOnly bool) error {
 	}
 	var t host
 	t.run(testscript.Params{
-		Files:       []string{file},
+		Files:       []string{at.script()},
 		WorkdirRoot: filepath.Dir(r.Scratch),
 		Condition:   r.condition,
 		Cmds:        map[string]func(*testscript.TestScript, bool, []string){dispatcher: dispatch},
 		Setup: func(env *testscript.Env) error {
 			env.Vars = slices.Concat(env.Vars, []string{"SRCDIR=" + filepath.Dir(r.Path)}, r.Env)
 			r.env = env.Vars
+			if info, err := os.Lstat(env.WorkDir); err == nil {
+				mode = info.Mode()
+			}
 			r.err = archive.Unpack(members, env.WorkDir)
 			return r.err
 		},
@@ -140,13 +146,16 @@ func (r *run) script(planOnly bool) error {
 	return r.err
 }
 
-func (r *run) cleanUp(file string) {
-	// What cannot be removed now goes with the whole run's folder.
-	_ = os.Remove(file)
+func (r *run) cleanUp(at site, mode fs.FileMode) {
 	if !r.KeepWork {
 		r.stopJobs()
-		_ = builtin.RemoveAll(r.WorkDir())
+		// A process may have left a child in the folder, and a cancelled tool may still be running.
+		if !r.usedTerminal && !r.Group.HasStartedProcess() && r.ctx.Err() == nil && r.Spares.keep(at, mode) {
+			return
+		}
+		_ = builtin.RemoveAll(at.work()) // What cannot be removed now goes with the whole run's folder.
 	}
+	_ = os.Remove(at.script())
 }
 
 var failureLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^.*FAIL: [^\n]*?\.txtar:\d+: `) })
