@@ -112,22 +112,21 @@ func (o *diffOptions) run(call *tool.Call, args []string) error {
 // writeChange writes a line for a change, then its effects further in.
 func writeChange(out *bufio.Writer, c *sitediff.Change, depth int, names *namer) {
 	const indent = "                " // deeper effects stay at this depth
-	writeAll(out, indent[:min(2*depth, len(indent))], "only in ", c.Side.String(), ": ", names.call(c.Inline))
-	writePrice(out, c.Inline)
-	writeAll(out, "; in ", c.Side.Other().String(), ": ", c.OtherReason())
-	if c.Refusal != nil {
-		writePrice(out, c.Refusal)
-	}
-	writeAll(out, "\n")
+	line := appendAll(out.AvailableBuffer(), indent[:min(2*depth, len(indent))], "only in ", c.Side.String(), ": ")
+	line = appendPrice(names.appendCall(line, c.Inline), c.Inline)
+	line = appendPrice(appendAll(line, "; in ", c.Side.Other().String(), ": ", c.OtherReason()), c.Refusal)
+	_, _ = out.Write(append(line, '\n')) // It keeps any error for Flush.
 	for _, effect := range c.Effects {
 		writeChange(out, effect, depth+1, names)
 	}
 }
 
-func writePrice(out *bufio.Writer, r *remarklog.Remark) {
-	if r.Price.Kind != remarklog.Unpriced {
-		writeAll(out, " (", r.Price.String(), ")")
+// appendPrice takes a nil remark for a side that says nothing of the call.
+func appendPrice(line []byte, r *remarklog.Remark) []byte {
+	if r == nil || r.Price.Kind == remarklog.Unpriced {
+		return line
 	}
+	return append(r.Price.Append(append(line, " ("...)), ')')
 }
 
 func summary(r *sitediff.Result) string {

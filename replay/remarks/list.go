@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/relit-project/relit/replay/internal/parallel"
 	"github.com/relit-project/relit/replay/internal/remarklog"
 	"github.com/relit-project/relit/tool"
 )
@@ -44,7 +45,7 @@ location stands in.`,
 func writeTable(out *bufio.Writer, log *remarklog.Log, names *namer, costs bool) {
 	// Rows that compare equal print the same.
 	compare := func(a, b *remarklog.Remark) int {
-		if c := remarklog.Compare(a, b); c != 0 {
+		if c := remarklog.CompareInCaller(a, b); c != 0 {
 			return c
 		}
 		c := cmp.Or(strings.Compare(a.Verdict(), b.Verdict()), strings.Compare(a.Explanation(), b.Explanation()))
@@ -53,31 +54,25 @@ func writeTable(out *bufio.Writer, log *remarklog.Log, names *namer, costs bool)
 		}
 		return cmp.Or(cmp.Compare(a.Price.Kind, b.Price.Kind), cmp.Compare(a.Price.Cost, b.Price.Cost), cmp.Compare(a.Price.Threshold, b.Price.Threshold))
 	}
-	// Sorting caller by caller saves comparing long names over and over.
-	byCaller := map[string][]*remarklog.Remark{}
-	var callers []string
-	for i := range log.Remarks {
-		r := &log.Remarks[i]
-		rows := byCaller[r.Caller]
-		if rows == nil {
-			callers = append(callers, r.Caller)
-		}
-		byCaller[r.Caller] = append(rows, r)
+	all := make([]*remarklog.Remark, len(log.Remarks))
+	for i := range all {
+		all[i] = &log.Remarks[i]
 	}
-	slices.Sort(callers)
+	callers := remarklog.ByCaller(all, func(r *remarklog.Remark) string { return r.Caller })
+	parallel.For(len(callers), func(i int) {
+		slices.SortFunc(callers[i], compare)
+		// How often the inliner came back to a call that it refused is no decision.
+		callers[i] = slices.CompactFunc(callers[i], func(a, b *remarklog.Remark) bool { return !a.Inlined && compare(a, b) == 0 })
+	})
 
 	writeAll(out, "caller\tcallee\tsite\tverdict\treason")
 	if costs {
 		writeAll(out, "\tcost\tthreshold")
 	}
 	writeAll(out, "\n")
-	for _, caller := range callers {
-		rows := byCaller[caller]
-		slices.SortFunc(rows, compare)
-		// How often the inliner came back to a call that it refused is no decision.
-		rows = slices.CompactFunc(rows, func(a, b *remarklog.Remark) bool { return !a.Inlined && compare(a, b) == 0 })
+	for _, rows := range callers {
 		for _, r := range rows {
-			writeAll(out, names.name(caller), "\t", names.name(r.Callee), "\t", names.site(r), "\t", r.Verdict(), "\t", r.Explanation())
+			writeAll(out, names.name(r.Caller), "\t", names.name(r.Callee), "\t", names.site(r), "\t", r.Verdict(), "\t", r.Explanation())
 			if costs {
 				cost, threshold := cmp.Or(strings.TrimPrefix(r.Price.String(), "cost="), "-"), "-"
 				if r.Price.Kind == remarklog.Measured {

@@ -56,9 +56,18 @@ func (n *namer) site(r *remarklog.Remark) string {
 	return cmp.Or(r.Location(), "?")
 }
 
-// call describes the call that a remark is about.
-func (n *namer) call(r *remarklog.Remark) string {
-	return "'" + n.name(r.Callee) + "' into '" + n.name(r.Caller) + "' at " + n.site(r)
+// appendCall describes the call that a remark is about.
+func (n *namer) appendCall(dst []byte, r *remarklog.Remark) []byte {
+	return appendAll(dst, "'", n.name(r.Callee), "' into '", n.name(r.Caller), "' at ", n.site(r))
+}
+
+func (n *namer) call(r *remarklog.Remark) string { return string(n.appendCall(nil, r)) }
+
+func appendAll(dst []byte, parts ...string) []byte {
+	for _, part := range parts {
+		dst = append(dst, part...)
+	}
+	return dst
 }
 
 // count returns a phrase such as "1 site" or "2 sites".

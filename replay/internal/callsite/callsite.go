@@ -130,6 +130,15 @@ func Innermost(text string) string {
 // Compare orders chains as an inline tree does: by their outermost frames first,
 // with numbers in numeric order, so that a site comes just before those inside it.
 func Compare(a, b string) int {
+	// Neighbours share most of their outer frames, which need not be taken apart.
+	const step = 32
+	shared := 0
+	for shared+step <= min(len(a), len(b)) && a[len(a)-shared-step:][:step] == b[len(b)-shared-step:][:step] {
+		shared += step
+	}
+	if i := strings.Index(a[len(a)-shared:], Separator); i >= 0 {
+		a, b = a[:len(a)-shared+i], b[:len(b)-shared+i]
+	}
 	for a != b {
 		if a == "" || b == "" {
 			return cmp.Compare(len(a), len(b))
@@ -147,15 +156,19 @@ func Compare(a, b string) int {
 	return 0
 }
 
+// cutOutermost searches forwards, since only that search takes many bytes at a time.
 func cutOutermost(text string) (inner, outermost string) {
-	for i := len(text); ; {
-		if i = strings.LastIndexByte(text[:i], '@'); i < 1 {
-			return "", text
+	inner, outermost = "", text
+	for i := 1; i < len(text); i++ {
+		next := strings.IndexByte(text[i:], '@')
+		if next < 0 {
+			break
 		}
-		if strings.HasPrefix(text[i-1:], Separator) {
-			return text[:i-1], text[i+2:]
+		if i += next; strings.HasPrefix(text[i-1:], Separator) {
+			inner, outermost = text[:i-1], text[i+2:]
 		}
 	}
+	return inner, outermost
 }
 
 // Outermost returns the text of a chain's last frame, which lies in the caller.

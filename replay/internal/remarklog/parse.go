@@ -27,6 +27,10 @@ func (p *piece) add(kind lineKind, remark *Remark, line string) bool {
 	switch kind {
 	case decision, doubtful:
 		remark.rehash() // now, while the text is in the cache
+		// Strings that share their bytes compare equal without being read.
+		if last := len(p.remarks) - 1; last >= 0 && p.remarks[last].Caller == remark.Caller {
+			remark.Caller = p.remarks[last].Caller
+		}
 		p.remarks = append(p.remarks, *remark)
 	case damaged:
 		p.err = &FormatError{Line: int(remark.LogLine), Text: strings.Clone(line), Cause: causeCutOff}

@@ -3,11 +3,9 @@
 package remarklog
 
 import (
-	"cmp"
 	"fmt"
 	"hash/maphash"
 	"strconv"
-	"strings"
 
 	"github.com/edsrzf/mmap-go"
 
@@ -32,9 +30,10 @@ type Remark struct {
 	// LogLine is the remark's line in its log, and LogIndex that log's place in
 	// [Log.Paths].
 	LogLine, LogIndex int32
-	// Hash is equal for inlines of the same callee into the same caller at the same site.
-	Hash    uint32
-	Inlined bool
+	// Hash is equal for inlines of the same callee into the same caller at the same
+	// site. SiteHash is [HashChain] of an inline's Site.
+	Hash, SiteHash uint32
+	Inlined        bool
 	// FromProfile is set for a decision of the sample-profile loader.
 	FromProfile bool
 	// noColumns is set if Site is in a format without columns.
@@ -43,9 +42,13 @@ type Remark struct {
 
 var hashSeed = maphash.MakeSeed()
 
+// HashChain hashes the text of a chain.
+func HashChain(text string) uint32 { return uint32(maphash.String(hashSeed, text)) }
+
 func (r *Remark) rehash() {
 	if r.Inlined {
-		r.Hash = uint32(maphash.String(hashSeed, r.Site) + 3*maphash.String(hashSeed, r.Callee) + 5*maphash.String(hashSeed, r.Caller))
+		r.SiteHash = HashChain(r.Site)
+		r.Hash = r.SiteHash + uint32(3*maphash.String(hashSeed, r.Callee)+5*maphash.String(hashSeed, r.Caller))
 	}
 }
 
@@ -78,26 +81,6 @@ func (r *Remark) Verdict() string {
 	return "not-inlined"
 }
 
-// Compare orders remarks by caller, then as that caller's inline tree. Those
-// without a chain come last, in source order.
-func Compare(a, b *Remark) int {
-	if c := strings.Compare(a.Caller, b.Caller); c != 0 {
-		return c
-	}
-	if (a.Site == "") != (b.Site == "") {
-		return cmp.Compare(len(b.Site), len(a.Site))
-	}
-	if c := callsite.Compare(a.Site, b.Site); c != 0 {
-		return c
-	}
-	if a.Site == "" {
-		if c := cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column)); c != 0 {
-			return c
-		}
-	}
-	return strings.Compare(a.Callee, b.Callee)
-}
-
 // A Price is what the cost model said about a call.
 type Price struct {
 	// Cost and Threshold are set only if Kind is Measured.
@@ -116,13 +99,16 @@ const (
 	Never
 )
 
-// String returns the price as LLVM words it, or "" if there is none.
-func (p Price) String() string {
+// Append appends the price as LLVM words it, or nothing if there is none.
+func (p Price) Append(dst []byte) []byte {
 	if p.Kind == Measured {
-		return "cost=" + strconv.Itoa(int(p.Cost)) + ", threshold=" + strconv.Itoa(int(p.Threshold))
+		dst = strconv.AppendInt(append(dst, "cost="...), int64(p.Cost), 10)
+		return strconv.AppendInt(append(dst, ", threshold="...), int64(p.Threshold), 10)
 	}
-	return [...]string{Always: "cost=always", Never: "cost=never"}[p.Kind]
+	return append(dst, [...]string{Always: "cost=always", Never: "cost=never"}[p.Kind]...)
 }
+
+func (p Price) String() string { return string(p.Append(nil)) }
 
 // A Log holds the decisions of one or more files, in the order they were made.
 type Log struct {

@@ -1,10 +1,12 @@
 package sitediff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/relit-project/relit/replay/internal/callsite"
+	"github.com/relit-project/relit/replay/internal/parallel"
 	"github.com/relit-project/relit/replay/internal/remarklog"
 )
 
@@ -26,21 +28,20 @@ const (
 func (l Link) String() string { return [...]string{"", "nested", "moved", "repriced"}[l] }
 
 // explain fills in every change's refusal, cause and effects.
-func (r *Result) explain() {
-	linkToParents(r.Changes)
-	linkAcrossCallers(r.Changes)
-	firstIn := make(map[string]*Change)
-	for i, c := range r.Changes {
-		if i == 0 || r.Changes[i-1].Inline.Caller != c.Inline.Caller {
-			firstIn[c.Inline.Caller] = c
-		}
-	}
-	r.findRefusals(A)
-	r.findRefusals(B)
-	for _, c := range r.Changes {
+func explain(changes []*Change, callers []caller) {
+	index := newChainIndex(changes)
+	parallel.For(len(callers), func(i int) {
+		linkToParents(callers[i].changes)
+		linkAcrossCallers(callers[i].changes, index)
+		callers[i].findRefusals()
+	})
+	for _, c := range changes {
 		if c.Cause == nil && costDecided(c) {
-			if cause := firstIn[c.Inline.Callee]; cause != nil && !follows(cause, c) {
-				c.Cause, c.Link = cause, Repriced
+			i, found := slices.BinarySearchFunc(callers, c.Inline.Callee, func(in caller, name string) int {
+				return strings.Compare(in.changes[0].Inline.Caller, name)
+			})
+			if found && !follows(callers[i].changes[0], c) {
+				c.Cause, c.Link = callers[i].changes[0], Repriced
 			}
 		}
 		if c.Cause != nil {
@@ -75,8 +76,8 @@ func costDecided(c *Change) bool {
 		moved != 0 && moved < bonusJump && (a.Cost < b.Threshold) == (c.Side == A)
 }
 
-// linkToParents links each change to the nearest one on its side that encloses
-// it. The changes are in tree order, so those are always on a stack.
+// linkToParents links each change in one caller to the nearest on its side that
+// encloses it. The changes are in tree order, so those are always on a stack.
 func linkToParents(changes []*Change) {
 	var stacks [2][]*Change
 	for _, c := range changes {
@@ -93,20 +94,16 @@ func linkToParents(changes []*Change) {
 
 func encloses(outer, inner *remarklog.Remark) bool {
 	rest, ok := strings.CutSuffix(inner.Site, outer.Site)
-	return ok && strings.HasSuffix(rest, callsite.Separator) && outer.Caller == inner.Caller
+	return ok && strings.HasSuffix(rest, callsite.Separator)
 }
 
 // linkAcrossCallers finds the causes that lie in a function further in along a
 // change's chain. A cause always has the shorter chain, so the links form no cycle.
-func linkAcrossCallers(changes []*Change) {
-	var index chainIndex
+func linkAcrossCallers(changes []*Change, index *chainIndex) {
 	for _, c := range changes {
 		outer := callsite.Outer(c.Inline.Site)
 		if c.Cause != nil || outer == "" {
 			continue
-		}
-		if index == nil {
-			index = newChainIndex(changes)
 		}
 		c.Cause = index.atStartOf(c.Inline.Site, func(other *Change) bool {
 			return other.Side != c.Side && other.Inline.Callee == c.Inline.Callee
@@ -128,71 +125,44 @@ func linkAcrossCallers(changes []*Change) {
 const mostTried = 128
 
 // A chainIndex finds changes by their chains.
-type chainIndex map[string][]*Change
+type chainIndex struct {
+	table
+	changes []*Change
+	hashes  []uint32
+}
 
-func newChainIndex(changes []*Change) chainIndex {
-	index := make(chainIndex, len(changes))
-	for i, c := range changes {
-		if sharing := index[c.Inline.Site]; sharing == nil {
-			index[c.Inline.Site] = changes[i : i+1 : i+1]
-		} else if len(sharing) < mostTried {
-			index[c.Inline.Site] = append(sharing, c)
+func newChainIndex(changes []*Change) *chainIndex {
+	x := &chainIndex{newTable(len(changes)), changes, make([]uint32, len(changes))}
+	for i, c := range slices.Backward(changes) {
+		x.hashes[i] = c.Inline.SiteHash
+		x.prepend(x.hashes[i], i)
+	}
+	return x
+}
+
+// find returns the first fitting change that has the chain, or nil.
+func (x *chainIndex) find(chain string, fits func(*Change) bool) *Change {
+	hash := remarklog.HashChain(chain)
+	for link, tried := *x.head(hash), 0; link != 0 && tried < mostTried; link = x.next[link-1] {
+		if i := link - 1; x.hashes[i] == hash && x.changes[i].Inline.Site == chain {
+			if tried++; fits(x.changes[i]) {
+				return x.changes[i]
+			}
 		}
 	}
-	return index
+	return nil
 }
 
 // atStartOf finds the fitting change whose chain is the longest proper prefix of chain.
-func (x chainIndex) atStartOf(chain string, fits func(*Change) bool) (found *Change) {
+func (x *chainIndex) atStartOf(chain string, fits func(*Change) bool) (found *Change) {
 	end := 0
 	for range mostTried {
 		length := strings.Index(chain[end:], callsite.Separator)
 		if length < 0 {
 			break
 		}
-		sharing := x[chain[:end+length]]
-		if i := slices.IndexFunc(sharing, fits); i >= 0 {
-			found = sharing[i]
-		}
+		found = cmp.Or(x.find(chain[:end+length], fits), found)
 		end += length + len(callsite.Separator)
 	}
 	return found
-}
-
-// findRefusals gives each change on one side the other side's last remark against
-// the same call. A missed remark has no chain, so its source location stands in.
-func (r *Result) findRefusals(side Side) {
-	type call struct {
-		caller, callee, site string
-		line, column         uint32
-	}
-	callees := map[string]bool{}
-	for _, c := range r.Changes {
-		if c.Side == side {
-			callees[c.Inline.Callee] = true
-		}
-	}
-	refusals := map[call]*remarklog.Remark{}
-	other := r.Logs[side.Other()].Remarks
-	for i := range other {
-		switch m := &other[i]; {
-		case m.Inlined || !callees[m.Callee]:
-		case m.Site != "":
-			refusals[call{m.Caller, m.Callee, m.Site, 0, 0}] = m
-		default:
-			refusals[call{m.Caller, m.Callee, "", m.Line, m.Column}] = m
-			refusals[call{m.Caller, m.Callee, "", 0, m.Column}] = m
-		}
-	}
-	for _, c := range r.Changes {
-		if m := c.Inline; c.Side == side && len(refusals) > 0 {
-			if c.Refusal = refusals[call{m.Caller, m.Callee, "", m.Line, m.Column}]; c.Refusal == nil && m.Site != "" {
-				c.Refusal = refusals[call{m.Caller, m.Callee, m.Site, 0, 0}]
-			}
-			// Nothing suggests that the call is gone, so its function may have moved in its file.
-			if c.Refusal == nil && c.Cause == nil {
-				c.Refusal = refusals[call{m.Caller, m.Callee, "", 0, m.Column}]
-			}
-		}
-	}
 }

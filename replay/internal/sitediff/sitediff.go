@@ -4,9 +4,9 @@ package sitediff
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 
+	"github.com/relit-project/relit/replay/internal/parallel"
 	"github.com/relit-project/relit/replay/internal/remarklog"
 )
 
@@ -84,43 +84,80 @@ func Compare(a, b *remarklog.Log) *Result {
 	var taken []bool
 	result.Twins, taken = pairUp(a.Remarks, b.Remarks)
 
-	var changes []Change
+	// The changes come first, and so they do within each caller.
+	var decisions []decision
 	for side, log := range result.Logs {
 		for i := range log.Remarks {
 			if r := &log.Remarks[i]; r.Inlined {
 				result.Inlined[side]++
 				if Side(side) == A && !taken[i] || Side(side) == B && result.Twins[i] < 0 {
-					changes = append(changes, Change{Side: Side(side), Inline: r})
+					decisions = append(decisions, decision{r, Side(side), true})
 				}
 			}
 		}
 	}
-	result.Changes = make([]*Change, len(changes))
-	for i := range changes {
-		result.Changes[i] = &changes[i]
+	result.Changes = make([]*Change, len(decisions))
+	if len(decisions) == 0 {
+		return result
 	}
-	slices.SortFunc(result.Changes, func(x, y *Change) int {
-		if c := remarklog.Compare(x.Inline, y.Inline); c != 0 {
-			return c
+	decisions = slices.Grow(decisions, len(a.Remarks)+len(b.Remarks)-result.Inlined[A]-result.Inlined[B])
+	for side, log := range result.Logs {
+		for i := range log.Remarks {
+			if r := &log.Remarks[i]; !r.Inlined {
+				decisions = append(decisions, decision{r, Side(side), false})
+			}
 		}
-		return cmp.Or(cmp.Compare(x.Inline.LogIndex, y.Inline.LogIndex), cmp.Compare(x.Inline.LogLine, y.Inline.LogLine))
-	})
-	if len(changes) > 0 {
-		result.explain()
 	}
+	explain(result.Changes, arrange(result.Changes, decisions))
 	return result
+}
+
+// A decision is a missed remark, or an inline that only its side made.
+type decision struct {
+	*remarklog.Remark
+	side     Side
+	isChange bool
+}
+
+// A caller is a function with changes in it.
+type caller struct {
+	changes []*Change
+	missed  []decision
+}
+
+// arrange fills in the changes, in order, and returns them caller by caller.
+func arrange(changes []*Change, decisions []decision) []caller {
+	store := make([]Change, len(changes))
+	groups := remarklog.ByCaller(decisions, func(d decision) string { return d.Caller })
+	callers := make([]caller, 0, len(groups))
+	for _, group := range groups {
+		n := 0
+		for ; n < len(group) && group[n].isChange; n++ {
+			store[n] = Change{Side: group[n].side, Inline: group[n].Remark}
+			changes[n] = &store[n]
+		}
+		if n > 0 {
+			callers = append(callers, caller{changes[:n], group[n:]})
+			store, changes = store[n:], changes[n:]
+		}
+	}
+	parallel.For(len(callers), func(i int) {
+		slices.SortFunc(callers[i].changes, func(x, y *Change) int {
+			if c := remarklog.CompareInCaller(x.Inline, y.Inline); c != 0 {
+				return c
+			}
+			return cmp.Or(cmp.Compare(x.Inline.LogIndex, y.Inline.LogIndex), cmp.Compare(x.Inline.LogLine, y.Inline.LogLine), cmp.Compare(x.Side, y.Side))
+		})
+	})
+	return callers
 }
 
 // pairUp matches each inline of b with the earliest free one of a at the same site.
 func pairUp(a, b []remarklog.Remark) (twins []int32, taken []bool) {
-	// Chains of indexes stand in for a map, which is several times slower here.
-	// They count from one, so that zero ends a chain.
-	mask := uint32(1)<<bits.Len(uint(len(a))) - 1
-	heads, next := make([]int32, mask+1), make([]int32, len(a))
+	free := newTable(len(a))
 	for i := len(a) - 1; i >= 0; i-- {
 		if a[i].Inlined {
-			head := &heads[a[i].Hash&mask]
-			next[i], *head = *head, int32(i+1)
+			free.prepend(a[i].Hash, i)
 		}
 	}
 
@@ -131,10 +168,10 @@ func pairUp(a, b []remarklog.Remark) (twins []int32, taken []bool) {
 		if !y.Inlined {
 			continue
 		}
-		for link := &heads[y.Hash&mask]; *link != 0; link = &next[*link-1] {
+		for link := free.head(y.Hash); *link != 0; link = &free.next[*link-1] {
 			i := *link - 1
 			if x := &a[i]; x.Hash == y.Hash && x.Site == y.Site && x.Callee == y.Callee && x.Caller == y.Caller {
-				twins[j], taken[i], *link = i, true, next[i]
+				twins[j], taken[i], *link = i, true, free.next[i]
 				break
 			}
 		}
