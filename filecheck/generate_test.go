@@ -43,7 +43,7 @@ func generate(seed uint64) testCase {
 	g.reportFlags()
 	switch kind := g.IntN(10); {
 	case g.chance(2):
-		g.dagCase()
+		pick(g, g.dagCase, g.crowdedDAGCase)()
 	case kind < 5:
 		g.matchFlags()
 		g.program()
@@ -293,6 +293,29 @@ func (g *generator) dagCase() {
 	}
 	for _, pattern := range checks {
 		g.directive("-DAG", pattern)
+	}
+}
+
+// crowdedDAGCase makes a large group of short DAGs that repeat, and compete for the same text.
+func (g *generator) crowdedDAGCase() {
+	g.flag(20, "ignore-case")
+	g.flags = append(g.flags, "-v") // which shows where each one matched
+	word := func(length int) (text string) {
+		for range length {
+			text += pick(g, "a", "b", "c")
+		}
+		return text
+	}
+	separator := pick(g, "\n", ",", "")
+	for range 1500 {
+		g.input += word(2+g.IntN(8)) + separator
+	}
+	patterns := make([]string, 3+g.IntN(40))
+	for i := range patterns {
+		patterns[i] = pick(g, "", "", "", "{{c*}}", "{{^|b}}") + word(2+g.IntN(3)) + pick(g, "", "", "{{a+}}", "{{.?}}b", "{{[[:space:]]*}}ab")
+	}
+	for range 100 + g.IntN(300) {
+		g.directive("-DAG", pick(g, patterns...))
 	}
 }
 

@@ -46,8 +46,8 @@ type runner struct {
 	stopped  bool
 	// nots holds the NOTs that wait for the next match to end their range.
 	nots []*syntax.Directive
-	// taken holds the matches of the current group of DAGs, in order.
-	taken []source.Span
+	// taken holds the matches of the current group of DAGs.
+	taken spanSet
 }
 
 // blocks splits the input at the labels, and checks each block even if another fails.
