@@ -317,6 +317,10 @@ func (g *generator) crowdedDAGCase() {
 	for range 100 + g.IntN(300) {
 		g.directive("-DAG", pick(g, patterns...))
 	}
+	// These are rare enough that some are absent.
+	for range pick(g, 0, 150) {
+		g.directive("-NOT", pick(g, "", "{{c*}}", "{{[[:space:]]+}}")+word(1+g.IntN(6))+pick(g, "x", "x", "{{a|b}}"+word(3), word(4)))
+	}
 }
 
 // garble inserts, deletes and changes bytes that matter to the parser.

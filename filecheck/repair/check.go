@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relit-project/relit/filecheck/internal/match"
 	"github.com/relit-project/relit/filecheck/internal/numeric"
 	"github.com/relit-project/relit/filecheck/internal/source"
 	"github.com/relit-project/relit/filecheck/internal/syntax"
@@ -155,10 +156,15 @@ func (taken claims) overlap(s source.Span) (i int, overlaps bool) {
 
 // claim adds the first match that find has for c and that overlaps no other, as FileCheck does.
 func (j *job) claim(taken *claims, c *check, within source.Span, find func(source.Span) (source.Span, bool)) (source.Span, bool) {
-	// Without an index, a group's cost would grow with the square of its size.
-	const indexFrom = 1 << 14
+	// Without the indexes, a group's cost would grow with the square of its size.
+	const indexFrom, linesPerCandidate = 1 << 14, 8
 	if within.End-within.Start > indexFrom && c != nil {
-		if lines, ok := j.rarest(c, j.out.lineOf(within.Start), j.out.lineOf(within.End), true); ok {
+		if j.grams == nil {
+			j.grams = match.NewIndex(syntax.OfKind(syntax.DAG, j.file.Directives), j.out.text, span(0, len(j.out.text)))
+		}
+		within.Start = min(within.End, max(within.Start, j.grams.EarliestStart(c.Directive, !c.spansLines)))
+		first, last := j.out.lineOf(within.Start), j.out.lineOf(within.End)
+		if lines, ok := j.rarest(c, first, last, true); ok && len(lines) <= (last-first)/linesPerCandidate {
 			for _, n := range lines {
 				line := span(max(within.Start, j.out.start(int(n))), min(within.End, j.out.end(int(n))))
 				if s, found := j.claim(taken, nil, line, find); found {
@@ -167,6 +173,7 @@ func (j *job) claim(taken *claims, c *check, within source.Span, find func(sourc
 			}
 			return source.Span{}, false
 		}
+		j.grams.Searched(within.End - within.Start)
 	}
 	for within.Start <= within.End {
 		s, found := find(within)

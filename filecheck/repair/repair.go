@@ -151,6 +151,8 @@ type job struct {
 	extender *syntax.Extender
 	out      *output
 	checks   []*check
+	// grams indexes the DAGs, if the output is large.
+	grams *match.Index
 	// missing is the prefix whose directives are to be generated, or "".
 	missing string
 	// shared is another such prefix, which more runs have. It must get its directives first.

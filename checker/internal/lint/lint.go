@@ -106,7 +106,7 @@ func (l *Linter) Findings(tests ...*Test) (findings []Finding) {
 
 // A usage is what the commands that read one check file enable.
 type usage struct {
-	prefixes, comments []string
+	prefixes, comments nameSet
 	// anyPrefix is set if there may be other prefixes.
 	anyPrefix bool
 	// isChecked is set if some command reads the file and is meant to succeed.
@@ -115,17 +115,27 @@ type usage struct {
 	tests []string
 }
 
-func union(a, b []string) []string {
-	for _, s := range b {
-		if s != "" && !slices.Contains(a, s) {
-			a = append(slices.Clip(a), s)
+// A nameSet holds names in the order of their arrival.
+type nameSet struct {
+	list []string
+	has  map[string]bool
+}
+
+func (s *nameSet) add(names ...string) {
+	for _, name := range names {
+		if name == "" || s.has[name] {
+			continue
 		}
+		if s.has == nil {
+			s.has = map[string]bool{}
+		}
+		s.list, s.has[name] = append(s.list, name), true
 	}
-	return a
 }
 
 func (u *usage) join(other *usage) {
-	u.prefixes, u.comments = union(u.prefixes, other.prefixes), union(u.comments, other.comments)
+	u.prefixes.add(other.prefixes.list...)
+	u.comments.add(other.comments.list...)
 	u.anyPrefix, u.isChecked = u.anyPrefix || other.anyPrefix, u.isChecked || other.isChecked
 	u.tests = append(u.tests, other.tests...)
 }
@@ -133,10 +143,10 @@ func (u *usage) join(other *usage) {
 // findings lints a text that starts after some lines of the file at path.
 func (u *usage) findings(path string, text []byte, linesBefore int) (findings []Finding) {
 	// Checks that are only ever meant to fail may be wrong on purpose.
-	if len(u.prefixes) > 0 && !u.isChecked {
+	if len(u.prefixes.list) > 0 && !u.isChecked {
 		return nil
 	}
-	file := lint.File{Text: string(text), Prefixes: u.prefixes, CommentPrefixes: u.comments, AnyPrefix: u.anyPrefix}
+	file := lint.File{Text: string(text), Prefixes: u.prefixes.list, CommentPrefixes: u.comments.list, AnyPrefix: u.anyPrefix}
 	for _, f := range file.Findings() {
 		findings = append(findings, Finding{path, linesBefore + f.Line, f.Column, f.Cause, f.Fix, true})
 	}
@@ -152,7 +162,7 @@ func (s *survey) directives() (findings []Finding) {
 		text := s.File[p.Start:p.End]
 		// A part with RUN lines of its own is a test for some other harness.
 		isData := p.Line > 0 && !own.isChecked && (s.goldens[p.Name] || bytes.Contains(text, []byte("RUN:")))
-		switch isCheckFile := len(u.prefixes) > 0; {
+		switch isCheckFile := len(u.prefixes.list) > 0; {
 		case isData:
 		case isCheckFile || s.hidden.isChecked && !s.IsScenario:
 			u.join(&s.hidden)

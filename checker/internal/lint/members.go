@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/relit-project/relit/checker/internal/program"
 )
@@ -29,10 +30,13 @@ func (s *survey) unusedParts() (findings []Finding) {
 			script = append(script, line...)
 		}
 	}
+	// Most tests name each part outright, and need neither of these.
+	operands, references := sync.OnceValue(s.operands), sync.OnceValue(s.references)
 	for i, p := range s.parts {
 		base := path.Base(p.Name)
-		if hasName(script, base) || slices.Contains(foundByName, base) || strings.HasPrefix(p.Name, ".") || base[0] == '.' || s.isCommanded(p.Name) || s.isIncluded(i) ||
-			slices.ContainsFunc(s.whole.prefixes, func(prefix string) bool { return bytes.Contains(p.Data, []byte(prefix)) }) {
+		if hasName(script, base) || slices.Contains(foundByName, base) || strings.HasPrefix(p.Name, ".") || base[0] == '.' ||
+			operands().cover(s.dirs, p.Name) || references().lead(i, p.Name) ||
+			slices.ContainsFunc(s.whole.prefixes.list, func(prefix string) bool { return bytes.Contains(p.Data, []byte(prefix)) }) {
 			continue
 		}
 		noun := "section"
@@ -48,8 +52,22 @@ func (s *survey) unusedParts() (findings []Finding) {
 	return findings
 }
 
-// isCommanded reports whether an argument stands for a part: as its path, one of its folders, or a glob.
-func (s *survey) isCommanded(name string) bool {
+// operands are the files and folders that a test's commands may use.
+type operands struct {
+	paths map[string]bool
+	globs []string
+	// mayBeAny is set if a path is computed.
+	mayBeAny bool
+}
+
+func (s *survey) operands() *operands {
+	o := &operands{paths: map[string]bool{}}
+	add := func(path string) {
+		if !o.paths[path] && strings.ContainsAny(path, `*?[\`) {
+			o.globs = append(o.globs, path)
+		}
+		o.paths[path] = true
+	}
 	for _, c := range s.Commands {
 		command := program.BaseName(c.Args[0])
 		if slices.Contains([]string{"split-file", "cd", "mkdir", "rm"}, command) || slices.Contains(assertions, command) {
@@ -65,16 +83,17 @@ func (s *survey) isCommanded(name string) bool {
 				if strings.HasPrefix(word, "-") {
 					word = word[min(2, len(word)):]
 				}
-				if word != "" && s.covers(resolve(c, strings.TrimSuffix(word, "...")), name) || isComputedPath(word) {
-					return true
+				if word != "" {
+					add(resolve(c, strings.TrimSuffix(word, "...")))
 				}
+				o.mayBeAny = o.mayBeAny || isComputedPath(word)
 			}
-			if s.covers(resolve(c, arg), name) && arg != "" {
-				return true
+			if arg != "" {
+				add(resolve(c, arg))
 			}
 		}
 	}
-	return false
+	return o
 }
 
 // isComputedPath reports whether a word is like "$name.txt", which may be any part.
@@ -82,36 +101,72 @@ func isComputedPath(word string) bool {
 	return strings.Contains(path.Base(word), "$") && strings.ContainsAny(word, "./")
 }
 
-func (s *survey) covers(pattern, name string) bool {
-	for _, dir := range s.dirs {
+// cover reports whether an operand stands for a part under dirs: as its path, one of its folders, or a glob.
+func (o *operands) cover(dirs []string, name string) bool {
+	for _, dir := range dirs {
 		for file := filepath.Join(dir, name); isUnder(file, dir); file = filepath.Dir(file) {
-			if matched, _ := filepath.Match(pattern, file); matched || pattern == file { // A malformed glob is a plain name.
+			matches := func(glob string) bool {
+				matched, _ := filepath.Match(glob, file) // A malformed glob is a plain name.
+				return matched
+			}
+			if o.paths[file] || slices.ContainsFunc(o.globs, matches) {
 				return true
 			}
 		}
 	}
-	return false
+	return o.mayBeAny
 }
 
-// isIncluded reports whether another part names the i'th, with or without its extension, or its folder.
-func (s *survey) isIncluded(i int) bool {
-	name := s.parts[i].Name
-	base := path.Base(name)
-	for n, other := range s.parts {
-		if n == i || s.goldens[other.Name] || s.usages[n].isChecked && !hasName(other.Data, base) {
+// references are the texts in which one part may name another.
+type references struct {
+	// all leaves out goldens, inputs leaves out check files too, and imports has
+	// only the lines of those that bring in another file.
+	all, inputs, imports joinedParts
+}
+
+// joinedParts holds some text from each part, and where that ends.
+type joinedParts struct {
+	text []byte
+	ends []int
+}
+
+func (j *joinedParts) othersName(part int, name string) bool {
+	return hasName(j.text[:j.ends[part]], name) || hasName(j.text[j.ends[part+1]:], name)
+}
+
+var importVerbs = []string{"import", "require", "use ", "mod ", "include"}
+
+func (s *survey) references() *references {
+	var r references
+	mark := func() {
+		for _, j := range [...]*joinedParts{&r.all, &r.inputs, &r.imports} {
+			j.text = append(j.text, '\n')
+			j.ends = append(j.ends, len(j.text))
+		}
+	}
+	for i, p := range s.parts {
+		if mark(); s.goldens[p.Name] {
 			continue
 		}
-		if hasName(other.Data, base) || path.Dir(name) != "." && hasName(other.Data, path.Base(path.Dir(name))) {
-			return true
+		if r.all.text = append(r.all.text, p.Data...); s.usages[i].isChecked {
+			continue
 		}
-		for line := range bytes.Lines(other.Data) {
-			if slices.ContainsFunc([]string{"import", "require", "use ", "mod ", "include"}, func(verb string) bool { return bytes.Contains(line, []byte(verb)) }) &&
-				hasName(line, strings.TrimSuffix(base, path.Ext(base))) {
-				return true
+		r.inputs.text = append(r.inputs.text, p.Data...)
+		for line := range bytes.Lines(p.Data) {
+			if slices.ContainsFunc(importVerbs, func(verb string) bool { return bytes.Contains(line, []byte(verb)) }) {
+				r.imports.text = append(r.imports.text, line...)
 			}
 		}
 	}
-	return false
+	mark()
+	return &r
+}
+
+// lead reports whether another part names the given one, with or without its extension, or its folder.
+func (r *references) lead(part int, name string) bool {
+	base, folder := path.Base(name), path.Dir(name)
+	return r.all.othersName(part, base) || folder != "." && r.inputs.othersName(part, path.Base(folder)) ||
+		r.imports.othersName(part, strings.TrimSuffix(base, path.Ext(base)))
 }
 
 // hasName reports whether text holds name, and not just as part of a longer one.

@@ -3,7 +3,6 @@ package lint
 import (
 	"bytes"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -25,6 +24,8 @@ type survey struct {
 	head  []byte
 	parts []archive.Part
 	dirs  []string
+	// partNamed finds a part by its clean name.
+	partNamed map[string]int
 
 	// usages belongs to parts, whole to the test's file, and external to other files, by path.
 	usages   []usage
@@ -74,6 +75,10 @@ func resolve(c shell.Planned, name string) string {
 func (s *survey) unpack(parts []archive.Part, dir string) {
 	if s.dirs = append(s.dirs, dir); s.parts == nil && len(parts) > 0 {
 		s.parts, s.usages, s.goldens = parts, make([]usage, len(parts)), map[string]bool{}
+		s.partNamed = make(map[string]int, len(parts))
+		for i, p := range slices.Backward(parts) {
+			s.partNamed[filepath.Clean(p.Name)] = i
+		}
 		s.head = s.File[:bytes.LastIndexByte(s.File[:parts[0].Start-1], '\n')+1]
 	}
 }
@@ -82,8 +87,7 @@ func (s *survey) unpack(parts []archive.Part, dir string) {
 func (s *survey) partAt(path string) int {
 	for _, dir := range s.dirs {
 		if isUnder(path, dir) && path != dir {
-			name := path[len(dir)+1:]
-			if i := slices.IndexFunc(s.parts, func(p archive.Part) bool { return filepath.Clean(p.Name) == name }); i >= 0 {
+			if i, ok := s.partNamed[path[len(dir)+1:]]; ok {
 				return i
 			}
 		}
@@ -98,11 +102,12 @@ func (s *survey) fileCheck(c shell.Planned) {
 		s.hidden.mention(strings.Join(c.Args, " "))
 		return
 	}
-	u := &usage{prefixes: command.Options.Prefixes, comments: command.Options.CommentPrefixes, isChecked: !c.Negated, tests: []string{s.Path}}
-	if len(u.prefixes) == 0 {
-		u.prefixes = []string{"CHECK"}
+	u := &usage{isChecked: !c.Negated, tests: []string{s.Path}}
+	u.comments.add(command.Options.CommentPrefixes...)
+	if u.prefixes.add(command.Options.Prefixes...); len(command.Options.Prefixes) == 0 {
+		u.prefixes.add("CHECK")
 	}
-	u.anyPrefix = slices.ContainsFunc(u.prefixes, isComputed)
+	u.anyPrefix = slices.ContainsFunc(u.prefixes.list, isComputed)
 	path := resolve(c, command.CheckFile)
 	switch i := s.partAt(path); {
 	case path == s.Path:
@@ -172,8 +177,8 @@ func (s *survey) readRawText() {
 	}
 	if s.whole.anyPrefix = s.whole.anyPrefix || written.anyPrefix && !bytes.Contains(s.head, []byte("DEFINE:")); s.IsPartial {
 		s.whole.join(&written)
-	} else if len(s.whole.prefixes) > 0 && bytes.Count(s.head, []byte("%if")) > 1 {
-		s.whole.prefixes = union(s.whole.prefixes, slices.DeleteFunc(written.prefixes, func(p string) bool { return p == "CHECK" }))
+	} else if len(s.whole.prefixes.list) > 0 && bytes.Count(s.head, []byte("%if")) > 1 {
+		s.whole.prefixes.add(slices.DeleteFunc(written.prefixes.list, func(p string) bool { return p == "CHECK" })...)
 	}
 }
 
@@ -188,9 +193,11 @@ var patterns = sync.OnceValue(func() (p struct{ fileCheck, prefixes, sourcePath,
 
 // mention enables the default prefix, and any that a text of commands names.
 func (u *usage) mention(text string) {
-	u.prefixes, u.isChecked = union(u.prefixes, []string{"CHECK"}), true
+	u.isChecked = true
+	u.prefixes.add("CHECK")
 	for _, match := range patterns().prefixes.FindAllStringSubmatch(text, -1) {
-		u.prefixes, u.anyPrefix = union(u.prefixes, strings.Split(match[1], ",")), u.anyPrefix || isComputed(match[1])
+		u.prefixes.add(strings.Split(match[1], ",")...)
+		u.anyPrefix = u.anyPrefix || isComputed(match[1])
 	}
 }
 
@@ -218,76 +225,4 @@ func (s *survey) keywords() (findings []Finding) {
 		findings = append(findings, Finding{s.Path, number, len(line) - len(word) + 1, "`" + typed + "` is not a keyword, so this line is ignored", "write " + meant, true})
 	}
 	return findings
-}
-
-// A neighbourhood knows which files of a tree name which others, and with what prefixes.
-type neighbourhood struct {
-	mu sync.Mutex
-	// trees maps a folder, and then a base name, to the files that name it.
-	trees map[string]map[string][]*usage
-}
-
-// enable adds to u the prefixes of the other tests that may use a check file, and reports whether there are any.
-func (n *neighbourhood) enable(u *usage, path string, except map[string]bool) (found bool) {
-	root := filepath.Dir(path)
-	for _, test := range u.tests {
-		for !isUnder(test, root) && filepath.Dir(filepath.Dir(root)) != filepath.Dir(root) {
-			root = filepath.Dir(root)
-		}
-	}
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if n.trees == nil {
-		n.trees = map[string]map[string][]*usage{}
-	}
-	if n.trees[root] == nil {
-		n.trees[root] = readTree(root)
-	}
-	for _, other := range n.trees[root][filepath.Base(path)] {
-		if !except[other.tests[0]] {
-			u.join(other)
-			found = true
-		}
-	}
-	return found
-}
-
-func readTree(root string) map[string][]*usage {
-	const maxFiles, maxSize = 20000, 4 << 20
-	users, files := map[string][]*usage{}, 0
-	// A file that cannot be read names nothing.
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		switch files++; {
-		case files > maxFiles:
-			return fs.SkipAll
-		case err != nil:
-			return nil
-		case entry.IsDir() && (entry.Name() == "Output" || entry.Name() == ".git"):
-			return fs.SkipDir
-		}
-		if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > maxSize {
-			return nil
-		}
-		text, _ := os.ReadFile(path)
-		if !bytes.Contains(text, []byte("FileCheck")) {
-			return nil
-		}
-		u, names := &usage{tests: []string{path}}, []string{}
-		for line := range strings.Lines(string(text)) {
-			if strings.Contains(line, "RUN:") || strings.Contains(line, "DEFINE:") || strings.HasSuffix(path, ".txtar") {
-				u.mention(line)
-				if strings.Contains(line, "%s") {
-					names = union(names, []string{entry.Name()})
-				}
-				for _, match := range patterns().sourcePath.FindAllStringSubmatch(line, -1) {
-					names = union(names, match[1:])
-				}
-			}
-		}
-		for _, name := range names {
-			users[name] = append(users[name], u)
-		}
-		return nil
-	})
-	return users
 }

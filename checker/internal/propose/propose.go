@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -90,13 +89,17 @@ func File(ctx context.Context, wants []*Want) (_ []byte, err error) {
 		start, end int
 		isChecks   bool
 	}
+	var order []part
 	parts := map[part][]*Want{}
 	for _, w := range wants {
 		p := part{w.Origin.Part.Start, w.Origin.Part.End, w.Kind == compare.FileCheck}
+		if parts[p] == nil {
+			order = append(order, p)
+		}
 		parts[p] = append(parts[p], w)
 	}
 	var edits []edit
-	for _, p := range slices.SortedFunc(maps.Keys(parts), func(a, b part) int { return slices.Index(wants, parts[a][0]) - slices.Index(wants, parts[b][0]) }) {
+	for _, p := range order {
 		stale := slices.IndexFunc(parts[p], (*Want).Stale)
 		if stale < 0 {
 			continue

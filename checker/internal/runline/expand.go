@@ -166,22 +166,23 @@ func (e *Expander) conditionals(text string, depth int) (resolved, rest string, 
 	if depth > maxNesting {
 		return "", "", errors.New("%if is nested too deeply")
 	}
+	var done strings.Builder
 	for {
 		before, after, found := strings.Cut(text, "%if ")
 		if branch, _, closed := strings.Cut(before, "%}"); closed && depth > 0 {
-			return resolved + branch, text[len(branch)+len("%}"):], nil
+			return done.String() + branch, text[len(branch)+len("%}"):], nil
 		}
 		if !found && depth > 0 {
 			return "", "", errors.New("'%}' is missing for %if substitution")
 		}
 		if !found {
-			return resolved + text, "", nil
+			return done.String() + text, "", nil
 		}
 		var chosen string
 		if chosen, text, err = e.conditional(after, depth); err != nil {
 			return "", "", err
 		}
-		resolved += before + chosen
+		done.WriteString(before + chosen)
 	}
 }
 

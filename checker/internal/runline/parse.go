@@ -25,6 +25,8 @@ type Script struct {
 	Retries int
 
 	steps []step
+	// joined holds the text of the last step while lines are being added to it.
+	joined []byte
 }
 
 // A step is a RUN, DEFINE or REDEFINE directive with its continuation lines joined.
@@ -140,6 +142,7 @@ func Parse(file []byte) (*Script, error) {
 			return nil, &Error{d.line, fmt.Errorf("in %s directive: %w", d.keyword, err)}
 		}
 	}
+	s.finishStep()
 	for _, d := range s.steps {
 		if continues(d.text) {
 			return nil, &Error{d.line, fmt.Errorf(`Test has unterminated '%s' directive (with '\')`, d.keyword)}
@@ -203,20 +206,26 @@ func addExpressions(list *[]string, text string, allowStar bool) error {
 
 func (s *Script) addStep(d step) error {
 	d.text = replaceLineNumbers(d.text, d.line)
-	n := len(s.steps) - 1
-	if n < 0 || s.steps[n].keyword != d.keyword || !continues(s.steps[n].text) {
-		s.steps = append(s.steps, d)
+	if n := len(s.steps) - 1; n < 0 || s.steps[n].keyword != d.keyword || !bytes.HasSuffix(s.joined, []byte(`\`)) {
+		s.finishStep()
+		s.steps, s.joined = append(s.steps, d), append(s.joined[:0], d.text...)
 		return nil
 	}
-	before := strings.TrimSuffix(s.steps[n].text, `\`)
+	s.joined = s.joined[:len(s.joined)-1]
 	if d.keyword != run {
 		if d.text == "" {
 			return errors.New("Substitution's continuation is empty")
 		}
-		before, d.text = strings.TrimSpace(before)+" ", strings.TrimSpace(d.text)
+		s.joined, d.text = append(bytes.TrimSpace(s.joined), ' '), strings.TrimSpace(d.text)
 	}
-	s.steps[n].text = before + d.text
+	s.joined = append(s.joined, d.text...)
 	return nil
+}
+
+func (s *Script) finishStep() {
+	if n := len(s.steps) - 1; n >= 0 {
+		s.steps[n].text = string(s.joined)
+	}
 }
 
 var (

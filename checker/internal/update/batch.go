@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relit-project/relit/checker/internal/compare"
 	"github.com/relit-project/relit/checker/internal/harness"
 	"github.com/relit-project/relit/checker/internal/propose"
 )
@@ -252,45 +251,4 @@ func (b *batch) standIns() (map[string]string, error) {
 		}
 	}
 	return overlay, nil
-}
-
-// harmless lists the commands that may name a golden without making it an input.
-var harmless = []string{"cmp", "cmpenv", "diff", "FileCheck", "exists", "grep", "chmod", "unquote", "unix2dos", "test", "ls"}
-
-// refuseInputs protects a file that a test feeds to a program and then compares
-// the output with. The test is that nothing changes, and the file is its input.
-func (b *batch) refuseInputs() error {
-	for _, m := range b.members {
-		var plan *harness.Plan
-		for i, w := range m.wants {
-			sameFile := func(other *propose.Want) bool { return other.ExpectedPath == w.ExpectedPath }
-			if !w.Stale() || w.Kind == compare.FileCheck || slices.ContainsFunc(m.wants[:i], sameFile) {
-				continue
-			}
-			if plan == nil {
-				var err error
-				if plan, err = b.Plan(m.result.Test); err != nil {
-					break // It is in a branch that did not run.
-				}
-			}
-			for _, command := range plan.Commands {
-				isGolden := func(arg string) bool {
-					if !filepath.IsAbs(arg) {
-						arg = filepath.Join(command.Dir, arg)
-					}
-					if w.Origin.Container == compare.WholeFile {
-						return filepath.Clean(arg) == w.ExpectedPath
-					}
-					return filepath.Clean(arg) == filepath.Join(plan.Dir, w.Origin.Part.Name) ||
-						w.Origin.Container == compare.SplitFileSection && strings.HasSuffix(filepath.ToSlash(arg), ".tmp/"+w.Origin.Part.Name)
-				}
-				if command.Line <= w.Line && !slices.Contains(harmless, filepath.Base(command.Args[0])) &&
-					slices.ContainsFunc(slices.Concat(command.Args[1:], command.Redirected), isGolden) {
-					return fmt.Errorf("%s: %s is also the test's input, on line %d, and an update would lose it; give the golden a file of its own",
-						w.Place(), w.Expectation(), command.Line)
-				}
-			}
-		}
-	}
-	return nil
 }

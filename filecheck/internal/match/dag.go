@@ -10,19 +10,14 @@ import (
 // dagGroup matches consecutive DAGs in any order, and returns where the last match ends.
 func (r *runner) dagGroup(group []syntax.Directive, within source.Span) (end int, ok bool) {
 	r.taken.reset()
-	// A group that proves slow gets an index, and remembers where each pattern got to.
-	var index *gramIndex
+	// A large group gets an index, and remembers where each pattern got to.
+	var index *Index
 	var resume map[patternKey]int
-	searched := 0
+	if len(group) > indexCost {
+		index, resume = NewIndex(syntax.OfKind(syntax.DAG, group), r.text, within), map[patternKey]int{}
+	}
 	var span source.Span
 	for i := range group {
-		if searched/indexCost > within.End-within.Start {
-			if index == nil {
-				index, resume = newGramIndex(group[i:], r.text, within), map[patternKey]int{}
-			}
-			index.sharpen()
-			searched = 0
-		}
 		d, rest, from := &group[i], within, within.Start
 		// A repeat would discard the same matches as before, and then the one that was taken.
 		key, canResume := keyOf(d), r.Verbosity < Everything && !r.AllowDAGOverlap && !d.Is(syntax.Substitutes)
@@ -32,16 +27,19 @@ func (r *runner) dagGroup(group []syntax.Directive, within source.Span) (end int
 		} else if seen {
 			from, rest.Start = at, at
 		} else if index != nil {
-			from = index.earliestStart(d, r.staysOnOneLine(d))
+			from = index.EarliestStart(d, r.staysOnOneLine(d))
 		}
 		var settled bool
 		if span, settled, ok = r.dag(d, rest, from); !ok {
 			return 0, false
 		}
-		if at := resume[key]; resume != nil && canResume && settled && span.End > span.Start && (!follows || at == from) {
+		if index == nil {
+			continue
+		}
+		index.Searched(span.End - from)
+		if canResume && settled && span.End > span.Start && (!follows || resume[key] == from) {
 			resume[key] = span.End
 		}
-		searched += span.End - from
 	}
 	all := r.taken.extent()
 	return all.End, r.checkNots(source.Span{Start: within.Start, End: all.Start})

@@ -74,8 +74,7 @@ func mustParse(text string) *regex.Fragment {
 // span of the first match in input. The ends of that range count as line ends.
 // It does not care on which line the match is, and defines no variable.
 //
-// If the pattern cannot be searched for, as when it uses an undefined variable,
-// [Matcher.Faults] says why.
+// A pattern that cannot be searched for, as when it uses an undefined variable, is not found.
 func (m *Matcher) Find(d *syntax.Directive, input string, within source.Span) (_ source.Span, found bool) {
 	m.input, m.base = input, within.Start
 	m.definitions, m.faults = m.definitions[:0], nil
@@ -98,9 +97,6 @@ func (m *Matcher) Find(d *syntax.Directive, input string, within source.Span) (_
 	}
 	return source.Span{Start: within.Start + start, End: within.Start + end}, start >= 0
 }
-
-// Faults returns the errors that kept the last Find from searching.
-func (m *Matcher) Faults() []source.Message { return m.faults }
 
 func (m *Matcher) fault(d *syntax.Directive, offset int32, text string) {
 	m.faults = append(m.faults, d.Source.At(int(offset), source.Error, text))

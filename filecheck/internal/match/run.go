@@ -2,6 +2,7 @@ package match
 
 import (
 	"context"
+	"slices"
 
 	"github.com/relit-project/relit/filecheck/internal/source"
 	"github.com/relit-project/relit/filecheck/internal/syntax"
@@ -152,9 +153,18 @@ func LineBreaks(text string) (count, afterFirst int) {
 }
 
 func (r *runner) checkNots(within source.Span) bool {
+	var index *Index
+	if len(r.nots) > indexCost {
+		index = NewIndex(slices.Values(r.nots), r.text, within)
+	}
 	ok := true
 	for _, d := range r.nots {
-		switch span, found := r.search(d, within); {
+		rest := within
+		if index != nil {
+			rest.Start = index.EarliestStart(d, r.staysOnOneLine(d))
+			index.Searched(rest.End - rest.Start)
+		}
+		switch span, found := r.search(d, rest); {
 		case found:
 			r.record(Event{Directive: d, Outcome: Excluded, Span: span})
 			ok = false

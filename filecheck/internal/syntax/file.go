@@ -8,6 +8,7 @@ import (
 	"github.com/relit-project/relit/filecheck/internal/numeric"
 	"github.com/relit-project/relit/filecheck/internal/regex"
 	"github.com/relit-project/relit/filecheck/internal/source"
+	"iter"
 )
 
 // Options are the settings that decide what a check file means.
@@ -139,6 +140,17 @@ const (
 	// Unmatchable marks an implicit NOT whose error left a group open.
 	Unmatchable
 )
+
+// OfKind yields the directives of one kind.
+func OfKind(kind Kind, directives []Directive) iter.Seq[*Directive] {
+	return func(yield func(*Directive) bool) {
+		for i := range directives {
+			if directives[i].Kind == kind && !yield(&directives[i]) {
+				return
+			}
+		}
+	}
+}
 
 // Is reports whether d has any of the flags.
 func (d *Directive) Is(flags Flags) bool { return d.Flags&flags != 0 }

@@ -149,7 +149,6 @@ func (p *parser) checkPrefixesUsed(unused []string) *Error {
 	if len(unused) > 1 {
 		noun = "prefixes"
 	}
-	slices.Sort(unused)
 	return plainError("error: no check strings found with " + noun + " '" + strings.Join(unused, ":', '") + ":'")
 }
 

@@ -3,6 +3,7 @@ package syntax
 import (
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -60,12 +61,14 @@ func (o *Options) Validate() *Error {
 type prefix struct {
 	text            string
 	isComment, used bool
+	// stem is the index of the longest other prefix that this one starts with, or -1.
+	stem int
 }
 
 // A scanner finds the directives of a check file, without parsing their patterns.
 type scanner struct {
 	text       string
-	prefixes   []prefix
+	prefixes   []prefix  // in order of text
 	starts     [256]bool // the first bytes of the prefixes
 	keepBlanks bool
 	hasReturn  bool
@@ -93,9 +96,24 @@ func newScanner(text string, o *Options) *scanner {
 		s.prefixes = append(s.prefixes, prefix{text: text, isComment: i >= len(checks)})
 		s.starts[text[0]] = true
 	}
+	slices.SortStableFunc(s.prefixes, func(a, b prefix) int { return strings.Compare(a.text, b.text) })
+	s.prefixes = slices.CompactFunc(s.prefixes, func(a, b prefix) bool { return a.text == b.text })
+	for i := range s.prefixes {
+		s.prefixes[i].stem = s.longestPrefix(s.prefixes[i].text, i-1)
+	}
 	return s
 }
 
+// longestPrefix returns the index of the longest prefix that text starts with, or -1.
+// It is given the last that does not sort after text, which starts with that one too.
+func (s *scanner) longestPrefix(text string, last int) int {
+	for last >= 0 && !strings.HasPrefix(text, s.prefixes[last].text) {
+		last = s.prefixes[last].stem
+	}
+	return last
+}
+
+// unused returns, in order, the check prefixes that have no directive.
 func (s *scanner) unused() (names []string) {
 	for _, p := range s.prefixes {
 		if !p.used && !p.isComment {
@@ -118,17 +136,13 @@ func (s *scanner) nextPrefix() (found *prefix, start int) {
 		if !s.starts[text[start]] {
 			continue
 		}
-		for i := range s.prefixes {
-			p := &s.prefixes[i]
-			if (found == nil || len(p.text) > len(found.text)) && strings.HasPrefix(text[start:], p.text) {
-				found = p
-			}
-		}
-		if found != nil {
-			break
+		rest := text[start:]
+		after := sort.Search(len(s.prefixes), func(i int) bool { return s.prefixes[i].text > rest })
+		if i := s.longestPrefix(rest, after-1); i >= 0 {
+			return &s.prefixes[i], start
 		}
 	}
-	return found, start
+	return nil, start
 }
 
 // next moves to the next directive or fault, and reports whether there was one.

@@ -2,6 +2,7 @@ package match
 
 import (
 	"encoding/binary"
+	"iter"
 	"math/bits"
 	"strings"
 
@@ -15,18 +16,22 @@ const indexCost = 32
 // A gram is a stretch of a pattern's literal text: eight bytes, or all of a shorter literal.
 const minGram, maxGram = 3, 8
 
-// A gramIndex knows where the grams of a group first occur in the input. A pattern
+// An Index knows where the grams of some directives first occur in a text. A pattern
 // cannot match before the last of its grams has appeared, so a large group does not
-// search the same input again and again.
+// search the same text again and again. It is built only as searches prove slow.
 //
 // It ignores case, which can only make a search start earlier.
-type gramIndex struct {
-	slots  []gramSlot
-	shift  int
-	text   string
-	within source.Span
-	// unsought has a bit for each size of gram that is not yet located.
-	unsought uint
+type Index struct {
+	directives iter.Seq[*syntax.Directive]
+	text       string
+	within     source.Span
+
+	// searched is how much text has been searched since the index last grew.
+	searched int
+	slots    []gramSlot
+	shift    int
+	// located and wanted have a bit for each size of gram.
+	located, wanted uint
 }
 
 type gramSlot struct {
@@ -41,27 +46,39 @@ type gram struct {
 	offset int
 }
 
-func newGramIndex(group []syntax.Directive, text string, within source.Span) *gramIndex {
-	x, count := &gramIndex{text: text, within: within}, 0
-	for i := range group {
-		eachGram(&group[i], func(g gram) { count, x.unsought = count+1, x.unsought|1<<g.size })
-	}
-	size := bits.Len(uint(count + count/2))
-	x.slots, x.shift = make([]gramSlot, 1<<size), 64-size
-	for i := range group {
-		eachGram(&group[i], func(g gram) { *x.slot(g.hash) = gramSlot{g.hash, within.End} })
-	}
-	return x
+// NewIndex returns an index of text[within.Start:within.End] that knows nothing yet.
+func NewIndex(directives iter.Seq[*syntax.Directive], text string, within source.Span) *Index {
+	return &Index{directives: directives, text: text, within: within}
 }
 
-// sharpen locates the longest grams that remain. Each size takes a pass over the
-// input, and most groups need only the first.
-func (x *gramIndex) sharpen() {
-	if x.unsought == 0 {
+// Searched tells the index the length of a search. Once those add up to the cost of a
+// pass over the text, it locates the longest grams that remain. Most groups need one size.
+func (x *Index) Searched(length int) {
+	if x.searched += length; x.searched/indexCost <= x.within.End-x.within.Start {
 		return
 	}
-	size := bits.Len(x.unsought) - 1
-	x.unsought &^= 1 << size
+	if x.searched = 0; x.slots == nil {
+		x.listGrams()
+	}
+	if x.wanted != x.located {
+		x.locate(bits.Len(x.wanted&^x.located) - 1)
+	}
+}
+
+func (x *Index) listGrams() {
+	count := 0
+	for d := range x.directives {
+		eachGram(d, func(g gram) { count, x.wanted = count+1, x.wanted|1<<g.size })
+	}
+	size := bits.Len(uint(count + count/2 + 1))
+	x.slots, x.shift = make([]gramSlot, 1<<size), 64-size
+	for d := range x.directives {
+		eachGram(d, func(g gram) { *x.slot(g.hash) = gramSlot{g.hash, x.within.End} })
+	}
+}
+
+func (x *Index) locate(size int) {
+	x.located |= 1 << size
 	for pos := x.within.End - size; pos >= x.within.Start; pos-- {
 		hash := hashGram(x.text[pos:], size)
 		if slot := x.slot(hash); slot.hash == hash {
@@ -72,7 +89,7 @@ func (x *gramIndex) sharpen() {
 
 // slot returns the slot that holds hash, or else the empty one where it belongs.
 // No hash is zero, since it is an odd multiple of a number that is not.
-func (x *gramIndex) slot(hash uint64) *gramSlot {
+func (x *Index) slot(hash uint64) *gramSlot {
 	for i := int(hash >> x.shift); ; i = (i + 1) & (len(x.slots) - 1) {
 		if slot := &x.slots[i]; slot.hash == hash || slot.hash == 0 {
 			return slot
@@ -111,11 +128,14 @@ func hashGram(s string, size int) uint64 {
 	return (binary.LittleEndian.Uint64(word[:]) | caseBits) << (8 * (maxGram - size)) * 0x9e3779b97f4a7c15
 }
 
-// earliestStart returns a place before which no match of d starts.
-func (x *gramIndex) earliestStart(d *syntax.Directive, staysOnOneLine bool) int {
+// EarliestStart returns a place before which no match of d starts.
+func (x *Index) EarliestStart(d *syntax.Directive, staysOnOneLine bool) int {
+	if x.located == 0 {
+		return x.within.Start
+	}
 	start, reach := x.within.Start, x.within.Start
 	eachGram(d, func(g gram) {
-		if x.unsought&(1<<g.size) != 0 {
+		if x.located&(1<<g.size) == 0 {
 			return
 		}
 		first := x.slot(g.hash).first
