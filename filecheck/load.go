@@ -9,23 +9,15 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"github.com/relit-project/relit/filecheck/internal/source"
+	"github.com/relit-project/relit/internal/mapped"
 	"github.com/relit-project/relit/tool"
 )
 
-// A loaded file is canonical, and valid until it is released.
+// A loaded file is canonical, and valid until its mapping is released.
 type loaded struct {
 	*source.Buffer
-	mapping mmap.MMap
+	mapping mapped.Bytes
 }
-
-func (f loaded) release() {
-	if f.mapping != nil {
-		_ = f.mapping.Unmap() // fails only for a bad mapping
-	}
-}
-
-// mapThreshold is the size from which mapping a file is cheaper than copying it.
-const mapThreshold = 128 << 10
 
 // load reads a file named on the command line. It maps a large one that is
 // already canonical, and so holds at most one copy of any.
@@ -49,30 +41,16 @@ func load(call *tool.Call, name string, keepBlanks bool) (loaded, error) {
 		if info, err := in.Stat(); err == nil && info.Mode().IsRegular() {
 			size = int(info.Size())
 		}
-		if size >= mapThreshold && f.mapIfCanonical(in, keepBlanks) {
+		mapping := mapped.Map(in)
+		if text, ok := source.AlreadyCanonical(mapping, keepBlanks); ok && mapping != nil {
+			f.Text, f.mapping = text, mapping
 			return f, nil
 		}
+		mapping.Release()
 	}
 	raw, err := readAll(in, size)
 	f.Text = source.CanonicalInPlace(raw, keepBlanks)
 	return f, err
-}
-
-func (f *loaded) mapIfCanonical(file *os.File, keepBlanks bool) bool {
-	if offset, err := file.Seek(0, io.SeekCurrent); err != nil || offset != 0 {
-		return false
-	}
-	mapping, err := mmap.Map(file, mmap.RDONLY, 0)
-	if err != nil {
-		return false
-	}
-	text, ok := source.AlreadyCanonical(mapping, keepBlanks)
-	if !ok {
-		_ = mapping.Unmap()
-		return false
-	}
-	f.Text, f.mapping = text, mapping
-	return true
 }
 
 // readAll reads to the end, which is expected after size bytes if size is not 0.

@@ -3,11 +3,11 @@ package filecheck
 import (
 	"context"
 	"io"
-	"runtime/debug"
 	"strings"
 
 	"github.com/relit-project/relit/filecheck/internal/match"
 	"github.com/relit-project/relit/filecheck/internal/syntax"
+	"github.com/relit-project/relit/internal/mapped"
 	"github.com/relit-project/relit/internal/oserror"
 	"github.com/relit-project/relit/tool"
 )
@@ -25,17 +25,13 @@ func Main(ctx context.Context, call *tool.Call) int {
 // Run reads the command's files, checks the input, prints the report to
 // call.Stderr, and returns the exit status.
 func (c *Command) Run(ctx context.Context, call *tool.Call) (status int) {
-	// A mapped file that shrinks while it is read must not kill the process.
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if fault := recover(); fault != nil {
-			if _, isMemoryFault := fault.(interface{ Addr() uintptr }); !isMemoryFault {
-				panic(fault)
-			}
-			status = complain(call, "FileCheck error: a file was truncated while it was being read.")
-		}
-	}()
+	if err := mapped.Guard(func() error { status = c.run(ctx, call); return nil }); err != nil {
+		return complain(call, "FileCheck error: "+err.Error()+".")
+	}
+	return status
+}
 
+func (c *Command) run(ctx context.Context, call *tool.Call) (status int) {
 	opts := c.Options.syntax()
 	if err := opts.Validate(); err != nil {
 		return c.reject(call, err)
@@ -44,7 +40,7 @@ func (c *Command) Run(ctx context.Context, call *tool.Call) (status int) {
 	if err != nil {
 		return complain(call, "Could not open check file '"+c.CheckFile+"': "+oserror.Message(err))
 	}
-	defer checkFile.release()
+	defer checkFile.mapping.Release()
 	file, parseErr := syntax.Parse(checkFile.Buffer, opts)
 	if parseErr != nil {
 		return c.reject(call, parseErr)
@@ -55,7 +51,7 @@ func (c *Command) Run(ctx context.Context, call *tool.Call) (status int) {
 	if err != nil {
 		return complain(call, "Could not open input file '"+input.Name+"': "+oserror.Message(err))
 	}
-	defer input.release()
+	defer input.mapping.Release()
 	if input.Text == "" && !c.Options.AllowEmpty {
 		return complain(call, "FileCheck error: '"+input.Name+"' is empty.\n"+
 			"FileCheck command line:  "+strings.Join(append([]string{call.Name}, call.Args...), " "))

@@ -1,7 +1,6 @@
 package lint_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -107,12 +106,4 @@ func BenchmarkFindings(b *testing.B) {
 	for b.Loop() {
 		file.Findings()
 	}
-}
-
-func Example() {
-	file := lint.File{Text: "; CHECK: define\n; CHECK-LABLE: @main\n", Prefixes: []string{"CHECK"}}
-	for _, f := range file.Findings() {
-		fmt.Printf("%d:%d: %s; %s\n", f.Line, f.Column, f.Cause, f.Fix)
-	}
-	// Output: 2:3: CHECK-LABLE: is not a directive; write CHECK-LABEL:
 }

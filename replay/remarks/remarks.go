@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/relit-project/relit/internal/mapped"
 	"github.com/relit-project/relit/tool"
 )
 
@@ -40,14 +41,15 @@ input.`,
 	root.SetOut(call.Stdout)
 	root.SetErr(call.Stderr)
 
-	command, err := root.ExecuteContextC(ctx)
+	var command *cobra.Command
+	err := mapped.Guard(func() (err error) { command, err = root.ExecuteContextC(ctx); return err })
 	if err == nil {
 		return 0
 	}
 	status := 2
 	if exit, ok := errors.AsType[*exitError](err); ok {
 		status, err = exit.status, exit.cause
-	} else {
+	} else if command != nil {
 		err = fmt.Errorf("%w\nusage: %s", err, command.UseLine())
 	}
 	if err != nil {

@@ -3,6 +3,7 @@ package parallel
 
 import (
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
@@ -17,6 +18,7 @@ func Each[State any](n int, newState func() State, do func(state State, job int)
 		workers  sync.WaitGroup
 	)
 	work := func() {
+		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // A job may read a mapped file that shrinks.
 		defer func() {
 			if cause := recover(); cause != nil {
 				panicked.Store(&cause)

@@ -7,6 +7,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/relit-project/relit/internal/mapped"
 )
 
 // pieceSize is about how much of a log one goroutine parses at a time.
@@ -40,7 +42,7 @@ func (p *piece) add(kind lineKind, remark *Remark, line string) bool {
 }
 
 // Parse reads a text log or a YAML record. The path is used only in messages.
-// Any error is a [*FormatError].
+// Any error is a [*FormatError], unless text is mapped from a file that shrinks.
 func Parse(path, text string) (*Log, error) {
 	if text = decode(text); !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
@@ -78,9 +80,12 @@ func Parse(path, text string) (*Log, error) {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, free := 0, store; i < len(pieces); i++ {
 		pieces[i].remarks, free = free[:0:room[i]], free[room[i]:]
-		group.Go(func() error { parse(&pieces[i]); return nil })
+		group.Go(func() error { return mapped.Guard(func() error { parse(&pieces[i]); return nil }) })
 	}
-	_ = group.Wait() // errors are in the pieces, so that the first in the file wins
+	// Errors of format are in the pieces, so that the first in the file wins.
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
 
 	remarks, sawRemark := store[:0], isYAML
 	for _, p := range pieces {

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/edsrzf/mmap-go"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/relit-project/relit/internal/mapped"
 	"github.com/relit-project/relit/internal/oserror"
 	"github.com/relit-project/relit/tool"
 )
@@ -32,10 +32,10 @@ func Read(call *tool.Call, name string) (*Log, error) {
 }
 
 // Map is like [Read], but maps a file into memory, which is much quicker for a
-// large one. The file must not change until [Log.Close].
+// large one. Until [Log.Close], the log must be used under [mapped.Guard].
 func Map(call *tool.Call, name string) (*Log, error) {
 	// Opening a named pipe a second time would lose its data.
-	if info, err := os.Stat(call.Path(name)); name == "-" || err != nil || !info.Mode().IsRegular() || info.Size() < pieceSize {
+	if info, err := os.Stat(call.Path(name)); name == "-" || err != nil || !info.Mode().IsRegular() {
 		return Read(call, name)
 	}
 	file, err := os.Open(call.Path(name))
@@ -43,23 +43,23 @@ func Map(call *tool.Call, name string) (*Log, error) {
 		return nil, &OpenError{Path: name, Err: err}
 	}
 	defer file.Close()
-	mapping, err := mmap.Map(file, mmap.RDONLY, 0)
-	if err != nil {
+	mapping := mapped.Map(file)
+	if mapping == nil {
 		return Read(call, name)
 	}
-	log, err := Parse(name, asString(mapping))
-	if err != nil {
-		_ = mapping.Unmap() // the error holds a copy of its line
+	var log *Log
+	if err := mapped.Guard(func() error { log, err = Parse(name, asString(mapping)); return err }); err != nil {
+		mapping.Release() // the error holds a copy of its line
 		return nil, err
 	}
-	log.mappings = []mmap.MMap{mapping}
+	log.mappings = []mapped.Bytes{mapping}
 	return log, nil
 }
 
 // Close releases what [Map] mapped. No string of the log may be used afterwards.
 func (l *Log) Close() {
 	for _, mapping := range l.mappings {
-		_ = mapping.Unmap() // it cannot fail on a whole mapping
+		mapping.Release()
 	}
 	*l = Log{}
 }

@@ -7,8 +7,7 @@ import (
 	"hash/maphash"
 	"strconv"
 
-	"github.com/edsrzf/mmap-go"
-
+	"github.com/relit-project/relit/internal/mapped"
 	"github.com/relit-project/relit/replay/internal/callsite"
 )
 
@@ -115,7 +114,7 @@ type Log struct {
 	Paths   []string
 	Remarks []Remark
 
-	mappings []mmap.MMap
+	mappings []mapped.Bytes
 }
 
 // Place returns "path:line" for one of the log's remarks.

@@ -38,6 +38,14 @@ type section struct {
 	kind, flags, offset, size uint64
 }
 
+// in returns a cursor over the section's part of the file.
+func (s section) in(file []byte) cursor {
+	c := cursor{data: file}
+	c.take(s.offset)
+	c.data = c.take(s.size)
+	return c
+}
+
 // indexedFrame is a Frame whose function is still an index into the name table.
 type indexedFrame struct {
 	name uint32
@@ -68,19 +76,23 @@ func readExtensible(p *Profile, file []byte, request Request) *Error {
 	for n := r.fixed(); n > 0 && r.err == nil; n-- {
 		sections = append(sections, section{r.fixed(), r.fixed(), r.fixed(), r.fixed()})
 	}
-	for _, s := range sections {
+	// The tables that say which samples are wanted come first. The samples inflate meanwhile.
+	early := slices.IndexFunc(sections, func(s section) bool { return s.kind == samplesSection && s.flags&compressed != 0 })
+	var samples inflater
+	if early >= 0 {
+		samples = newInflater(sections[early].in(file)).ahead()
+		defer samples.close()
+	}
+	for i, s := range sections {
 		if s.size == 0 || r.err != nil {
 			continue
 		}
-		r.data = file
-		r.take(s.offset)
-		r.data = r.take(s.size)
-		switch {
+		switch r.cursor = s.in(file); {
 		case s.flags&compressed == 0:
-		case s.kind == samplesSection:
-			r.inflateChosen()
+		case i == early:
+			r.inflateChosen(samples)
 		default:
-			r.inflate()
+			r.inflate(newInflater(r.cursor))
 		}
 		if r.readSection(s); len(r.data) > 0 {
 			r.fail(cannotRead(errMalformed.Message))

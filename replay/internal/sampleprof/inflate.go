@@ -2,48 +2,81 @@ package sampleprof
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"slices"
 
 	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/readahead"
+
+	"github.com/relit-project/relit/internal/mapped"
 )
 
 var errUncompress = cannotRead("Uncompress failure")
 
-// unpack opens the current section, which is compressed. It returns nil on failure.
-func (r *extensibleReader) unpack() (stream io.Reader, size uint64) {
+// An inflater streams the contents of a compressed section, unless it has an error.
+type inflater struct {
+	stream io.ReadCloser
+	size   uint64
+	err    *Error
+}
+
+func newInflater(section cursor) inflater {
 	const bestRatio = 1032 // of the deflate format
-	size = r.number()
-	packed := r.take(r.number())
+	size := section.number()
+	packed := section.take(section.number())
 	stream, err := zlib.NewReader(bytes.NewReader(packed))
 	if err != nil || size > bestRatio*uint64(len(packed)) {
-		r.fail(errUncompress)
-		return nil, 0
+		return inflater{err: cmp.Or(section.err, errUncompress)}
 	}
-	return stream, size
+	return inflater{stream: stream, size: size}
+}
+
+// ahead returns an inflater that runs ahead of its reader on another core, and must be closed.
+func (f inflater) ahead() inflater {
+	const chunkSize, maxChunks = 256 << 10, 64
+	if f.err == nil {
+		f.stream, _ = readahead.NewReaderSize(guardedReader{f.stream}, int(min(f.size/chunkSize+1, maxChunks)), chunkSize) // It refuses only sizes below one.
+	}
+	return f
+}
+
+func (f inflater) close() {
+	if f.err == nil {
+		f.stream.Close()
+	}
+}
+
+// A guardedReader may read a mapped file from any goroutine.
+type guardedReader struct{ io.Reader }
+
+func (g guardedReader) Read(p []byte) (n int, err error) {
+	err = mapped.Guard(func() error { n, err = g.Reader.Read(p); return err })
+	return n, err
 }
 
 // inflate replaces the current section by its contents.
-func (r *extensibleReader) inflate() {
-	stream, size := r.unpack()
-	if stream == nil {
+func (r *extensibleReader) inflate(f inflater) {
+	if f.err != nil {
+		r.fail(f.err)
 		return
 	}
-	r.data = make([]byte, size)
-	_, err := io.ReadFull(stream, r.data)
+	r.data = make([]byte, f.size)
+	_, err := io.ReadFull(f.stream, r.data)
 	// The checksum is verified at the end of the stream.
-	if extra, endErr := io.Copy(io.Discard, stream); err != nil || endErr != nil || extra != 0 {
+	if extra, endErr := io.Copy(io.Discard, f.stream); err != nil || endErr != nil || extra != 0 {
 		r.fail(errUncompress)
 	}
 }
 
 // inflateChosen is inflate for the samples section, by far the largest. It keeps only
 // the wanted profiles, whose offsets it updates, and stops after the last of them.
-func (r *extensibleReader) inflateChosen() {
-	stream, size := r.unpack()
-	if stream == nil {
+func (r *extensibleReader) inflateChosen(f inflater) {
+	if f.err != nil {
+		r.fail(f.err)
 		return
 	}
+	stream, size := f.stream, f.size
 	slices.Sort(r.offsets)
 	var kept bytes.Buffer
 	var at uint64

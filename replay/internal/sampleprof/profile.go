@@ -8,10 +8,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
-	"os"
 
-	"github.com/edsrzf/mmap-go"
-
+	"github.com/relit-project/relit/internal/mapped"
 	"github.com/relit-project/relit/replay/internal/summary"
 )
 
@@ -133,13 +131,11 @@ var errTooDeep = cannotRead(fmt.Sprintf("inlinees are nested more than %d deep",
 
 // Read decodes a profile. It maps a file rather than copying it, so that the parts
 // which the module does not need are never touched. A fault in the profile is an *Error.
-func Read(source io.Reader, request Request) (*Profile, error) {
-	if file, ok := source.(*os.File); ok {
-		// A pipe or an empty file cannot be mapped.
-		if data, err := mmap.Map(file, mmap.RDONLY, 0); err == nil {
-			defer data.Unmap() //nolint:errcheck // nothing was written
-			return Decode(data, request)
-		}
+func Read(source io.Reader, request Request) (p *Profile, err error) {
+	if data := mapped.Map(source); data != nil {
+		defer data.Release()
+		err = mapped.Guard(func() error { p, err = Decode(data, request); return err })
+		return p, err
 	}
 	data, err := io.ReadAll(source)
 	if err != nil {
