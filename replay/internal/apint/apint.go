@@ -3,6 +3,7 @@ package apint
 
 import (
 	"cmp"
+	"iter"
 	"math/big"
 	"math/bits"
 	"strconv"
@@ -35,14 +36,17 @@ func NewSigned(width int, v int64) Int {
 	return New(width, uint64(v))
 }
 
-// FromBig returns v modulo 2 to the power of width.
+// FromBig returns v modulo 2 to the power of width. The caller must not change v afterwards.
 func FromBig(width int, v *big.Int) Int {
-	r := new(big.Int).Lsh(big.NewInt(1), uint(width))
-	r.And(v, r.Sub(r, big.NewInt(1)))
-	if width > 64 {
-		return Int{width: width, wide: r}
+	if v.Sign() < 0 || v.BitLen() > width {
+		one := big.NewInt(1)
+		ones := new(big.Int).Lsh(one, uint(width))
+		v = ones.And(v, ones.Sub(ones, one))
 	}
-	return Int{width: width, word: r.Uint64()}
+	if width > 64 {
+		return Int{width: width, wide: v}
+	}
+	return Int{width: width, word: v.Uint64()}
 }
 
 // AllOnes returns -1, which is also the largest unsigned value.
@@ -66,6 +70,21 @@ func (a Int) Uint64() uint64 {
 		return a.Trunc(64).word
 	}
 	return a.word
+}
+
+// Words yields the unsigned value in pieces, the same ones for equal values of one width.
+func (a Int) Words() iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		if a.wide == nil {
+			yield(a.word)
+			return
+		}
+		for _, word := range a.wide.Bits() {
+			if !yield(uint64(word)) {
+				return
+			}
+		}
+	}
 }
 
 // Int64 returns the low 64 bits of the signed value.

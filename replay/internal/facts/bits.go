@@ -64,6 +64,9 @@ func (q Query) bits(v *ir.Value, wanted lanes) knownbits.Bits {
 }
 
 func vectorBits(v *ir.Value, width int, wanted lanes) knownbits.Bits {
+	if n, ok := match.Int(v); ok && wanted.has(0) {
+		return knownbits.Constant(n)
+	}
 	k := knownbits.Impossible(width)
 	for i, elem := range v.Operands() {
 		switch {

@@ -3,6 +3,7 @@ package fold
 import (
 	"math/big"
 	"slices"
+	"sort"
 
 	"github.com/relit-project/relit/replay/internal/apint"
 	"github.com/relit-project/relit/replay/internal/facts"
@@ -74,19 +75,16 @@ func offsetOf(l *ir.Layout, t *ir.Type, i uint64) uint64 {
 }
 
 // indexAt returns the last element of a struct, array or vector that starts at or before an offset.
-func indexAt(l *ir.Layout, t *ir.Type, offset uint64) (i uint64) {
+func indexAt(l *ir.Layout, t *ir.Type, offset uint64) uint64 {
 	if t.Kind != ir.StructKind {
 		return offset / max(1, offsetOf(l, t, 1))
 	}
-	for i+1 < t.NumElems() && offsetOf(l, t, i+1) <= offset {
-		i++
-	}
-	return i
+	return uint64(sort.Search(len(t.Fields)-1, func(i int) bool { return l.FieldOffset(t, i+1) > offset }))
 }
 
 // elementAt returns the outermost part of c that starts at an offset, or nil.
 func elementAt(l *ir.Layout, c *ir.Value, offset int64) *ir.Value {
-	if offset != 0 && c.Op != ir.OpConstAggregate && c.Op != ir.OpConstBytes {
+	if offset != 0 && c.Op != ir.OpConstAggregate && c.Op != ir.OpConstData {
 		return nil
 	}
 	for offset != 0 && c != nil {
@@ -175,7 +173,7 @@ func copyBytes(l *ir.Layout, out []byte, c *ir.Value, start int64) bool {
 			out[start+i] = byte(c.Int().LShr(8 * int(significance)).Uint64())
 		}
 		return true
-	case c.Op != ir.OpConstAggregate && c.Op != ir.OpConstBytes, t.IsVector() && l.Bits(t.Elem)%8 != 0:
+	case c.Op != ir.OpConstAggregate && c.Op != ir.OpConstData, t.IsVector() && l.Bits(t.Elem)%8 != 0:
 		return false
 	}
 	for i := indexAt(l, t, uint64(max(0, -start))); i < t.NumElems(); i++ {

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"sync"
+
+	"github.com/relit-project/relit/replay/internal/hashtable"
 )
 
 // An MDKind names the role of a node that is attached to an instruction or a
@@ -58,7 +60,7 @@ type kindTable struct {
 	mu       sync.Mutex
 	names    []string
 	mentions []int
-	byName   map[string]int
+	byName   hashtable.Map[MDKind]
 }
 
 // Kind returns the kind with a name that was mentioned at an offset of the
@@ -70,16 +72,15 @@ func (m *Module) Kind(name string, offset int) MDKind {
 	t := &m.kinds
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	i, known := t.byName[name]
-	if !known {
-		if t.byName == nil {
-			t.byName = map[string]int{}
-		}
-		i, t.names, t.mentions = len(t.names), append(t.names, name), append(t.mentions, offset)
-		t.byName[name] = i
+	kind := t.byName.Get(name)
+	if kind == 0 {
+		kind = MDKind(len(fixedKinds) + len(t.names))
+		t.names, t.mentions = append(t.names, name), append(t.mentions, offset)
+		t.byName.Swap(name, kind)
 	}
-	t.mentions[i] = min(t.mentions[i], offset)
-	return MDKind(len(fixedKinds) + i)
+	first := &t.mentions[int(kind)-len(fixedKinds)]
+	*first = min(*first, offset)
+	return kind
 }
 
 // KindInfo returns the name of a kind, and a number that puts kinds in printing order.
@@ -125,7 +126,9 @@ func (v *Value) HasAttachments() bool { return v.attachments != nil }
 
 // Attach replaces the node of a kind. A nil node removes it.
 func (v *Value) Attach(kind MDKind, node *Node) {
-	v.attachments = v.attachments.without(kind)
+	if v.Attachment(kind) != nil {
+		v.attachments = v.attachments.without(kind)
+	}
 	if node != nil {
 		v.AttachAnother(kind, node)
 	}

@@ -248,8 +248,13 @@ func (b *Block) RenameInPhis(from, to *Block) {
 
 // RenameInSuccessorPhis calls [Block.RenameInPhis] on each successor.
 func (b *Block) RenameInSuccessorPhis(from, to *Block) {
+	// Many cases of a switch may lead to one block.
+	renamed := map[*Block]bool{}
 	for succ := range b.Succs() {
-		succ.RenameInPhis(from, to)
+		if succ.first != nil && succ.first.Op == OpPhi && !renamed[succ] {
+			renamed[succ] = true
+			succ.RenameInPhis(from, to)
+		}
 	}
 }
 

@@ -1,17 +1,22 @@
 package ir
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/relit-project/relit/replay/internal/apint"
+	"github.com/relit-project/relit/replay/internal/hashtable"
 )
 
 // number holds an integer, or the bit pattern of a floating-point constant.
 type number struct{ bits apint.Int }
+
+// A numberValue is a constant with its detail, in one allocation.
+type numberValue struct {
+	Value
+	number
+}
 
 // rangedGEP is the detail of a constant getelementptr that has an inrange clause.
 type rangedGEP struct {
@@ -39,25 +44,23 @@ func FloatFromBits(t *Type, pattern apint.Int) *Value {
 }
 
 func numberOf(t *Type, op Op, n apint.Int) *Value {
-	c := t.Context
-	create := func() *Value {
-		return &Value{Op: op, class: classPlain, Type: t, ID: c.lastID.Add(1), detail: &number{n}}
+	if word := n.Limited(math.MaxUint64); word < uint64(len(t.smallInts)) {
+		return cached(&t.smallInts[word], func() *Value { return internNumber(t, op, n) })
 	}
-	if n.ActiveBits() > 64 {
-		return c.intern(append(constKey(nil, op, t), n.Big().Bytes()...), create)
+	return internNumber(t, op, n)
+}
+
+func internNumber(t *Type, op Op, n apint.Int) *Value {
+	c, hash := t.Context, hashtable.Hash(op).With(uint64(t.ID))
+	for word := range n.Words() {
+		hash = hash.With(word)
 	}
-	word := n.Uint64()
-	if word < uint64(len(t.smallInts)) {
-		return cached(&t.smallInts[word], create)
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	v := c.numbers[numberKey{t.id, word}]
-	if v == nil {
-		v = create()
-		c.numbers[numberKey{t.id, word}] = v
-	}
-	return v
+	same := func(v *Value) bool { return v.Type == t && v.Op == op && v.Int().Eq(n) }
+	return c.intern(hash, same, func() *Value {
+		v := &c.numbers.take(1)[0]
+		v.Op, v.class, v.Type, v.ID, v.detail, v.bits = op, classPlain, t, c.lastID.Add(1), &v.number, n
+		return &v.Value
+	})
 }
 
 func cached(slot *atomic.Pointer[Value], create func() *Value) *Value {
@@ -90,56 +93,54 @@ func Undef(t *Type) *Value { return singleton(&t.undef, OpUndef, t) }
 // Poison returns the poison of a type.
 func Poison(t *Type) *Value { return singleton(&t.poison, OpPoison, t) }
 
-func constKey(key []byte, op Op, t *Type) []byte {
-	return binary.AppendUvarint(append(key, byte(op)), uint64(t.id))
-}
-
-func (c *Context) intern(key []byte, create func() *Value) *Value {
+// intern returns the constant that has a hash and passes a test. If there is none
+// it calls create, which may use what the context's lock guards.
+func (c *Context) intern(hash hashtable.Hash, same func(*Value) bool, create func() *Value) *Value {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	v := c.constants[string(key)]
-	if v == nil {
-		v = create()
-		c.constants[string(key)] = v
+	if known := c.constants.Find(hash, func(v **Value) bool { return same(*v) }); known != nil {
+		return *known
 	}
+	v := create()
+	c.constants.Add(hash, v)
 	return v
 }
 
 // newComposite returns a constant made of others, not interned.
-func newComposite(op Op, t *Type, operands []*Value) *Value {
-	v := &Value{Op: op, class: classPlain, Type: t, ID: t.Context.lastID.Add(1), Ops: make([]Use, len(operands))}
+func (a *Arena) newComposite(op Op, t *Type, operands []*Value) *Value {
+	v := a.blank(len(operands))
+	v.Op, v.class, v.Type, v.ID = op, classPlain, t, t.Context.lastID.Add(1)
 	for i, operand := range operands {
-		v.Ops[i] = Use{val: operand, user: v}
-		if operand != nil && operand.MentionsGlobal() {
+		if v.Ops[i].val = operand; operand != nil && operand.MentionsGlobal() {
 			v.class = classSymbolic
 		}
 	}
 	return v
 }
 
-// composite interns a constant made of others. extra tells apart those that
-// differ only in flags or detail.
-func composite(op Op, t *Type, operands []*Value, flags Flags, d detail, extra []byte) *Value {
-	var buffer [64]byte
-	key := binary.AppendUvarint(constKey(buffer[:0], op, t), uint64(flags))
-	key = binary.AppendUvarint(key, uint64(len(operands)))
-	for _, operand := range operands {
-		key = binary.AppendUvarint(key, uint64(operand.ID))
+// composite interns a constant made of others.
+func composite(op Op, t *Type, operands []*Value, flags Flags, d detail) *Value {
+	hash := hashtable.Hash(op).With(uint64(t.ID))
+	switch d := d.(type) {
+	case *Type:
+		hash = hash.With(uint64(d.ID))
+	case rangedGEP:
+		hash ^= hashtable.Of(d)
+	case text:
+		hash ^= hashtable.Of(d)
 	}
-	return t.Context.intern(append(key, extra...), func() *Value {
-		v := newComposite(op, t, operands)
+	for _, operand := range operands {
+		hash = hash.With(uint64(operand.ID))
+	}
+	same := func(v *Value) bool {
+		return v.Op == op && v.Type == t && v.Flags == flags && v.detail == d &&
+			slices.EqualFunc(v.Ops, operands, func(u Use, operand *Value) bool { return u.val == operand })
+	}
+	return t.Context.intern(hash, same, func() *Value {
+		v := t.Context.composites.newComposite(op, t, operands)
 		v.Flags, v.detail = flags, d
 		return v
 	})
-}
-
-// Bytes returns an array of i8.
-func Bytes(c *Context, data string) *Value {
-	t := c.Array(c.I8, uint64(len(data)))
-	if strings.TrimLeft(data, "\x00") == "" {
-		return Zero(t)
-	}
-	return composite(OpConstBytes, t, nil, 0, text(data), []byte(data))
 }
 
 // Aggregate returns the struct, array or fixed vector with the given elements,
@@ -155,14 +156,16 @@ func Aggregate(t *Type, elems []*Value) *Value {
 		return Poison(t)
 	case all(func(v *Value) bool { return v.Op == OpUndef }):
 		return Undef(t)
-	case t.Kind == ArrayKind && t.Elem == t.Context.I8 && all(func(v *Value) bool { return v.Op == OpConstInt }):
-		data := make([]byte, len(elems))
-		for i, elem := range elems {
-			data[i] = byte(elem.Int().Uint64())
+	case t.IsVector() && all(func(v *Value) bool { return v == elems[0] }):
+		return Splat(t, elems[0])
+	case t.IsDataArray() && all(func(v *Value) bool { return v.Op == OpConstInt || v.Op == OpConstFloat }):
+		data := make([]byte, 0, len(elems)*t.Elem.Bits/8+8)
+		for _, elem := range elems {
+			data = AppendDatum(data, elem.Int())
 		}
-		return Bytes(t.Context, string(data))
+		return Data(t, string(data))
 	}
-	return composite(OpConstAggregate, t, elems, 0, nil, nil)
+	return composite(OpConstAggregate, t, elems, 0, nil)
 }
 
 // Splat returns the vector of type t with elem in every lane. If t is not a
@@ -174,14 +177,20 @@ func Splat(t *Type, elem *Value) *Value {
 	case elem.IsZero() || elem.IsUndef():
 		return Aggregate(t, []*Value{elem})
 	case t.Scalable:
-		return composite(OpConstSplat, t, []*Value{elem}, 0, nil, nil)
+		return composite(OpConstSplat, t, []*Value{elem}, 0, nil)
 	}
-	return Aggregate(t, slices.Repeat([]*Value{elem}, int(t.Len)))
+	c := t.Context
+	same := func(v *Value) bool { return v.Type == t && v.uniform && v.Operand(0) == elem }
+	return c.intern(hashtable.Hash(OpConstSplat).With(uint64(t.ID)).With(uint64(elem.ID)), same, func() *Value {
+		v := c.composites.newComposite(OpConstAggregate, t, slices.Repeat([]*Value{elem}, int(t.Len)))
+		v.uniform = true
+		return v
+	})
 }
 
 // Expr returns a constant expression other than getelementptr, without folding it.
 func Expr(op Op, t *Type, flags Flags, operands ...*Value) *Value {
-	return composite(op, t, operands, flags, nil, nil)
+	return composite(op, t, operands, flags, nil)
 }
 
 // GEPExpr returns a constant getelementptr, without folding it. The operands
@@ -192,8 +201,7 @@ func GEPExpr(source *Type, flags Flags, inRange string, operands ...*Value) *Val
 	if inRange != "" {
 		d = rangedGEP{source, inRange}
 	}
-	extra := append(binary.AppendUvarint(nil, uint64(source.id)), inRange...)
-	return composite(OpGEP, GEPResultType(operands), operands, flags, d, extra)
+	return composite(OpGEP, GEPResultType(operands), operands, flags, d)
 }
 
 // WithOperands returns a constant like v that has other operands, without folding it.
@@ -210,7 +218,10 @@ func (v *Value) WithOperands(operands []*Value) *Value {
 // NewBlockAddress returns the address of a block that is still to be named with
 // [Value.ResolveBlockAddress]. The caller keeps such constants unique.
 func NewBlockAddress(function *Value) *Value {
-	return newComposite(OpBlockAddress, function.Type, []*Value{function, nil})
+	c := function.Type.Context
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.composites.newComposite(OpBlockAddress, function.Type, []*Value{function, nil})
 }
 
 // ResolveBlockAddress completes a constant from [NewBlockAddress] that is not in use yet.
@@ -218,17 +229,6 @@ func (v *Value) ResolveBlockAddress(b *Block) { v.Ops[1].val = &b.Value }
 
 // Int returns the value of an OpConstInt, or the bit pattern of an OpConstFloat.
 func (v *Value) Int() apint.Int { return v.detail.(*number).bits }
-
-// Float64 returns the value of a constant of type float or double.
-func (v *Value) Float64() float64 {
-	if v.Type.Kind == FloatKind {
-		return float64(math.Float32frombits(uint32(v.Int().Uint64())))
-	}
-	return math.Float64frombits(v.Int().Uint64())
-}
-
-// Bytes returns the contents of an OpConstBytes.
-func (v *Value) Bytes() string { return string(v.detail.(text)) }
 
 // InRange returns the text inside a constant getelementptr's inrange clause, or "".
 func (v *Value) InRange() string {
@@ -253,8 +253,11 @@ func (v *Value) Element(i uint64) *Value {
 	switch t := v.Type.ElemAt(i); v.Op {
 	case OpConstAggregate:
 		return v.Operand(int(i))
-	case OpConstBytes:
-		return Int64(t, int64(v.Bytes()[i]))
+	case OpConstData:
+		if t.IsFloat() {
+			return FloatFromBits(t, v.Datum(i))
+		}
+		return Int(t, v.Datum(i))
 	case OpConstSplat:
 		return v.Operand(0)
 	case OpConstZero:
@@ -269,14 +272,8 @@ func (v *Value) Element(i uint64) *Value {
 
 // SplatValue returns the constant that fills every lane of a vector, or nil.
 func (v *Value) SplatValue() *Value {
-	if !v.Type.IsVector() || !v.IsConst() {
+	if !v.Type.IsVector() || !v.IsConst() || v.Op == OpConstAggregate && !v.uniform {
 		return nil
 	}
-	first := v.Element(0)
-	for _, lane := range v.Operands() {
-		if lane != first {
-			return nil
-		}
-	}
-	return first
+	return v.Element(0)
 }

@@ -56,15 +56,14 @@ func NarrowDouble(t *Type, double uint64) (pattern uint64, exact bool) {
 	return pattern, fraction>>shift<<shift == fraction
 }
 
-// DoubleBits returns the bit pattern of a float or double constant as a double.
-// It keeps the payload of a NaN, which a conversion by the processor may not.
-func (v *Value) DoubleBits() uint64 {
-	pattern := v.Int().Uint64()
-	if v.Type.Kind == FloatKind && math.IsNaN(v.Float64()) {
-		return pattern>>31<<63 | 0x7FF<<doubleFraction | pattern&(1<<23-1)<<(doubleFraction-23)
+// WidenToDouble returns the bit pattern as a double of a float or double. It keeps
+// the payload of a NaN, which a conversion by the processor may not.
+func WidenToDouble(t *Type, pattern uint64) uint64 {
+	if t.Kind == DoubleKind {
+		return pattern
 	}
-	if v.Type.Kind == FloatKind {
-		return math.Float64bits(v.Float64())
+	if value := float64(math.Float32frombits(uint32(pattern))); !math.IsNaN(value) {
+		return math.Float64bits(value)
 	}
-	return pattern
+	return pattern>>31<<63 | 0x7FF<<doubleFraction | pattern&(1<<23-1)<<(doubleFraction-23)
 }

@@ -181,11 +181,20 @@ func Concat(a, b *Node) *Node {
 	if b == nil {
 		return a
 	}
-	ops := slices.Clone(a.Ops())
-	for _, op := range b.Ops() {
-		value := ValueOf(op)
-		if !slices.ContainsFunc(ops, func(other Metadata) bool { return other == op || value != nil && ValueOf(other) == value }) {
-			ops = append(ops, op)
+	// Two handles on one value are the same operand.
+	type identity struct {
+		md    Metadata
+		value *Value
+	}
+	ops := make([]Metadata, 0, len(a.Ops())+len(b.Ops()))
+	seen := make(map[identity]bool, cap(ops))
+	for i, op := range slices.Concat(a.Ops(), b.Ops()) {
+		key := identity{value: ValueOf(op)}
+		if key.value == nil {
+			key.md = op
+		}
+		if i < len(a.Ops()) || !seen[key] {
+			ops, seen[key] = append(ops, op), true
 		}
 	}
 	return NewTuple(ops...)

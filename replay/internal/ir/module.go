@@ -1,6 +1,10 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/relit-project/relit/replay/internal/hashtable"
+)
 
 // A Module is one file of IR.
 type Module struct {
@@ -25,7 +29,7 @@ type Module struct {
 	Functions                  []*Function
 	Named                      []*NamedMetadata
 
-	globals      map[string]*Global
+	globals      hashtable.Map[*Global]
 	numFunctions int
 	kinds        kindTable
 }
@@ -39,18 +43,15 @@ type NamedMetadata struct {
 // NewModule returns an empty module.
 func NewModule(id string) *Module {
 	layout, _ := ParseLayout("")
-	return &Module{Context: NewContext(), ID: id, SourceFile: id, Layout: layout, globals: map[string]*Global{}}
+	return &Module{Context: NewContext(), ID: id, SourceFile: id, Layout: layout}
 }
 
-// ReserveGlobals makes room for some globals in a module that has none yet.
-func (m *Module) ReserveGlobals(n int) { m.globals = make(map[string]*Global, n) }
-
 // Global returns the global with a name, or nil.
-func (m *Module) Global(name string) *Global { return m.globals[name] }
+func (m *Module) Global(name string) *Global { return m.globals.Get(name) }
 
 // Function returns the function with a name, or nil.
 func (m *Module) Function(name string) *Function {
-	if g := m.globals[name]; g != nil {
+	if g := m.Global(name); g != nil {
 		return g.function
 	}
 	return nil
@@ -70,9 +71,9 @@ func (m *Module) NewGlobal(name string, pointer *Type) *Global {
 
 // Rename gives a global a name that is not in use.
 func (m *Module) Rename(g *Global, name string) {
-	delete(m.globals, g.Name)
+	m.globals.Delete(g.Name)
 	if g.Name = name; name != "" {
-		m.globals[name] = g
+		m.globals.Swap(name, g)
 	}
 }
 
@@ -107,13 +108,17 @@ func (m *Module) DefineFunction(g *Global, signature *Type) *Function {
 
 // EraseFunctions deletes functions that nothing uses.
 func (m *Module) EraseFunctions(dead []*Function) {
+	shrunk := map[*Comdat]bool{}
 	for _, f := range dead {
 		f.DropBody()
 		f.erased = true
-		delete(m.globals, f.Name)
-		if c := f.Comdat; c != nil {
-			c.Members = slices.DeleteFunc(c.Members, (*Global).Erased)
+		m.globals.Delete(f.Name)
+		if f.Comdat != nil {
+			shrunk[f.Comdat] = true
 		}
+	}
+	for c := range shrunk {
+		c.Members = slices.DeleteFunc(c.Members, (*Global).Erased)
 	}
 	m.Functions = slices.DeleteFunc(m.Functions, (*Function).Erased)
 }
@@ -128,21 +133,12 @@ func (m *Module) NamedMetadata(name string) *NamedMetadata {
 	return nil
 }
 
-// AddNamedMetadata returns the list with a name, adding it if there is none.
-func (m *Module) AddNamedMetadata(name string) *NamedMetadata {
-	named := m.NamedMetadata(name)
-	if named == nil {
-		named = &NamedMetadata{Name: name}
-		m.Named = append(m.Named, named)
-	}
-	return named
-}
-
-const moduleFlags = "llvm.module.flags"
+// ModuleFlags is the name of the list of module flags.
+const ModuleFlags = "llvm.module.flags"
 
 // flagSlot returns the place in the list of module flags of the one with a key, or nil.
 func (m *Module) flagSlot(key string) *Metadata {
-	if flags := m.NamedMetadata(moduleFlags); flags != nil {
+	if flags := m.NamedMetadata(ModuleFlags); flags != nil {
 		for i, op := range flags.Ops {
 			if flag, _ := op.(*Node); flag.StringAt(1) == key {
 				return &flags.Ops[i]
@@ -165,8 +161,9 @@ func (m *Module) SetFlag(behavior int, key string, value Metadata) {
 	flag := NewTuple(IntMD(m.Context.I32, uint64(behavior)), String(key), value)
 	if slot := m.flagSlot(key); slot != nil {
 		*slot = flag
-		return
+	} else if flags := m.NamedMetadata(ModuleFlags); flags != nil {
+		flags.Ops = append(flags.Ops, flag)
+	} else {
+		m.Named = append(m.Named, &NamedMetadata{ModuleFlags, []Metadata{flag}})
 	}
-	flags := m.AddNamedMetadata(moduleFlags)
-	flags.Ops = append(flags.Ops, flag)
 }

@@ -1,6 +1,10 @@
 package ir
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/relit-project/relit/replay/internal/hashtable"
+)
 
 // maxLocalName is where LLVM cuts the names of instructions and blocks.
 const maxLocalName = 1024
@@ -8,7 +12,7 @@ const maxLocalName = 1024
 // A nameTable keeps the local names of a function unique. A function gets one
 // only when a name is first added, since most are only ever read.
 type nameTable struct {
-	taken map[string]struct{}
+	taken hashtable.Map[bool]
 	// lastSuffix is shared by all names, as in LLVM, so the order in which
 	// values are named shows in the output.
 	lastSuffix int
@@ -41,29 +45,25 @@ func (f *Function) claimName(v *Value) {
 		f.collectNames()
 	}
 	base := name
-	for {
-		if _, taken := f.names.taken[name]; !taken {
-			break
-		}
+	for f.names.taken.Swap(name, true) {
 		f.names.lastSuffix++
 		suffix := strconv.Itoa(f.names.lastSuffix)
 		name = base[:min(len(base), maxLocalName-len(suffix))] + suffix
 	}
 	v.Name = name
-	f.names.taken[name] = struct{}{}
 }
 
 func (f *Function) releaseName(v *Value) {
 	if f.names != nil && v.Name != "" {
-		delete(f.names.taken, v.Name)
+		f.names.taken.Delete(v.Name)
 	}
 }
 
 func (f *Function) collectNames() {
-	f.names = &nameTable{taken: map[string]struct{}{}}
+	f.names = new(nameTable)
 	add := func(v *Value) {
 		if v.Name != "" {
-			f.names.taken[v.Name] = struct{}{}
+			f.names.taken.Swap(v.Name, true)
 		}
 	}
 	for _, param := range f.Params {

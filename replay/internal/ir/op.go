@@ -109,7 +109,7 @@ const (
 	OpConstZero // null, none or zeroinitializer; never a scalar number
 	OpUndef
 	OpPoison
-	OpConstBytes     // an array of i8, not all zero
+	OpConstData      // an array of numbers, not all zero; see Data
 	OpConstAggregate // elements of a struct, array or fixed vector
 	OpConstSplat     // the element of a scalable vector
 	OpBlockAddress   // function, block
@@ -197,7 +197,7 @@ var opNames = [...]string{
 	OpConstZero:          "zeroinitializer",
 	OpUndef:              "undef",
 	OpPoison:             "poison",
-	OpConstBytes:         "bytes",
+	OpConstData:          "data",
 	OpConstAggregate:     "aggregate",
 	OpConstSplat:         "splat",
 	OpBlockAddress:       "blockaddress",

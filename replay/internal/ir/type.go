@@ -38,6 +38,20 @@ var SimpleTypeNames = [...]string{
 
 // A Type is an LLVM type, interned by its [Context].
 type Type struct {
+	shape
+	Fields []*Type // a struct's fields, or a function's parameters
+
+	Context *Context
+	// ID is below NumIDs of the context.
+	ID     int32
+	layout *structLayout
+
+	zero, undef, poison atomic.Pointer[Value]
+	smallInts           []atomic.Pointer[Value]
+}
+
+// A shape is what tells one type from another, apart from its fields.
+type shape struct {
 	Kind     TypeKind
 	Packed   bool // of a struct
 	Opaque   bool // a named struct with no body
@@ -45,19 +59,11 @@ type Type struct {
 	Variadic bool // of a function
 	Scalable bool // of a vector
 
-	Bits      int     // of an integer or floating-point type
-	AddrSpace uint32  // of a pointer
-	Len       uint64  // of an array or vector
-	Elem      *Type   // the element of an array or vector, or a function's result
-	Fields    []*Type // a struct's fields, or a function's parameters
-	Name      string  // of a named struct; for a target type, its whole spelling
-
-	Context *Context
-	id      int32
-	layout  *structLayout
-
-	zero, undef, poison atomic.Pointer[Value]
-	smallInts           []atomic.Pointer[Value]
+	AddrSpace uint32 // of a pointer
+	Bits      int    // of an integer or floating-point type
+	Len       uint64 // of an array or vector
+	Elem      *Type  // the element of an array or vector, or a function's result
+	Name      string // of a named struct; for a target type, its whole spelling
 }
 
 // IsVoid reports whether t is void.

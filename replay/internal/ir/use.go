@@ -1,6 +1,9 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+	"unsafe"
+)
 
 // A Use is one operand slot of a value.
 type Use struct {
@@ -18,12 +21,8 @@ func (u *Use) User() *Value { return u.user }
 
 // Index returns the slot's position among its user's operands.
 func (u *Use) Index() int {
-	for i := range u.user.Ops {
-		if &u.user.Ops[i] == u {
-			return i
-		}
-	}
-	return -1
+	// A search would make a walk over the uses of a value quadratic in the size of a phi or call.
+	return int((uintptr(unsafe.Pointer(u)) - uintptr(unsafe.Pointer(&u.user.Ops[0]))) / unsafe.Sizeof(*u))
 }
 
 // IsCallee reports whether the slot is the callee of a call.

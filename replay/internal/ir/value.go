@@ -28,9 +28,11 @@ type Value struct {
 	class           class
 	alignLog        uint8 // one more than the logarithm; 0 if there is no alignment
 	erased          bool
+	uniform         bool // of a constant vector whose lanes are all the same
 	Flags           Flags
 	// ID is below NumValueIDs of the function for an instruction or parameter,
-	// and below its NumBlockIDs for a block. It is not reused.
+	// below its NumBlockIDs for a block, and below NumIDs of the context for a
+	// constant. It is not reused.
 	ID int32
 
 	Type *Type

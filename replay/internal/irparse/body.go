@@ -53,18 +53,16 @@ func (p *parser) number(id ident) ident {
 
 func (p *parser) defineLocal(id ident, v *ir.Value) {
 	id = p.number(id)
-	locals := &p.body.locals
-	if earlier := locals.get(id); earlier != nil {
-		if !locals.define(earlier) {
-			p.failAt(id.offset, "multiple definition of local value named '%s'", id)
-		} else if earlier.Type != v.Type {
-			p.failAt(id.offset, "instruction forward referenced with type '%s'", earlier.Type)
-		} else {
-			earlier.ReplaceAllUses(v)
-		}
+	switch earlier := p.body.locals.define(id, v); {
+	case earlier.entry == nil:
+	case !earlier.awaited:
+		p.failAt(id.offset, "multiple definition of local value named '%s'", id)
+	case earlier.entry.Type != v.Type:
+		p.failAt(id.offset, "instruction forward referenced with type '%s'", earlier.entry.Type)
+	default:
+		earlier.entry.ReplaceAllUses(v)
 	}
 	v.Name = id.name
-	locals.set(id, v)
 }
 
 // local returns the parameter, instruction or block with an identifier. Until an
@@ -126,14 +124,14 @@ func (p *parser) block() {
 	id = p.number(id)
 	f, locals := p.body.function, &p.body.locals
 	var b *ir.Block
-	if earlier := locals.get(id); earlier == nil {
+	if earlier := locals.lookup(id); earlier.entry == nil {
 		b = f.NewBlock("", nil)
-		locals.set(id, &b.Value)
-	} else if b = earlier.AsBlock(); b == nil || !locals.define(earlier) {
+	} else if b = earlier.entry.AsBlock(); b == nil || !earlier.awaited {
 		p.failAt(id.offset, "multiple definition of local value named '%s'", id)
 		return
 	}
 	b.Name = id.name
+	locals.define(id, &b.Value)
 	if f.MoveBlock(b, nil); id.numbered && !b.IsEntry() {
 		p.body.numberedBlocks = append(p.body.numberedBlocks, numberedBlock{id.number, b})
 	}

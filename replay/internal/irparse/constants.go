@@ -22,7 +22,9 @@ func (p *parser) constant(t *ir.Type) *ir.Value {
 	case tInt:
 		return p.integer(t)
 	case tFloat:
-		v = p.float(t)
+		if pattern := p.floatBits(t); p.err == nil {
+			v = ir.FloatFromBits(t, pattern)
+		}
 	case tGlobal:
 		v = p.global(t)
 	case tWord:
@@ -47,26 +49,31 @@ func (p *parser) constant(t *ir.Type) *ir.Value {
 }
 
 func (p *parser) integer(t *ir.Type) *ir.Value {
-	var n apint.Int
+	if n := p.integerBits(t); p.err == nil {
+		return ir.Int(t, n)
+	}
+	return ir.Poison(t)
+}
+
+func (p *parser) integerBits(t *ir.Type) (n apint.Int) {
 	switch {
 	case !t.IsInt():
 		p.fail("integer constant must have integer type")
 	case p.tok == tInt && p.numbered:
 		n = apint.New(t.Bits, p.num)
-	case p.tok == tInt:
+	case p.tok != tInt:
+		p.fail("expected integer")
+	case len(p.text) <= len("-9223372036854775808"):
 		if small, err := strconv.ParseInt(p.text, 10, 64); err == nil {
 			n = apint.NewSigned(t.Bits, small)
-		} else {
-			n = p.bigNumber(t.Bits, p.text, 10)
+			break
 		}
+		fallthrough
 	default:
-		p.fail("expected integer")
-	}
-	if p.err != nil {
-		return ir.Poison(t)
+		n = p.bigNumber(t.Bits, p.text, 10)
 	}
 	p.advance()
-	return ir.Int(t, n)
+	return n
 }
 
 func (p *parser) bigNumber(width int, digits string, base int) apint.Int {
@@ -80,14 +87,13 @@ func (p *parser) bigNumber(width int, digits string, base int) apint.Int {
 	return apint.New(width, 0)
 }
 
-func (p *parser) float(t *ir.Type) *ir.Value {
+func (p *parser) floatBits(t *ir.Type) apint.Int {
 	pattern, ok := p.floatPattern(t)
 	if !ok {
 		p.fail("floating point constant invalid for type")
-		return nil
 	}
 	p.advance()
-	return ir.FloatFromBits(t, pattern)
+	return pattern
 }
 
 func (p *parser) floatPattern(t *ir.Type) (pattern apint.Int, ok bool) {
@@ -127,7 +133,7 @@ func (p *parser) global(t *ir.Type) *ir.Value {
 		return nil
 	case g == nil:
 		g = p.newGlobal(id, t)
-		p.globals.await(id, g)
+		p.top.globalUses = append(p.top.globalUses, id)
 	case g.Type != t:
 		p.fail("'@%s' defined with type '%s' but expected '%s'", id, g.Type, t)
 	}
@@ -266,8 +272,38 @@ func (p *parser) gepExpression(flags ir.Flags, start int) *ir.Value {
 	return ir.GEPExpr(source, flags, inRange, operands...)
 }
 
+// dataArray reads an array of plain numbers without making a constant of each. It
+// returns nil, from somewhere inside, if the text is anything else.
+func (p *parser) dataArray(t *ir.Type) *ir.Value {
+	// Each element takes several bytes of text, which bounds a length that is false.
+	data := make([]byte, 0, int(min(t.Len, uint64(len(p.src)-p.start)/4))*t.Elem.Bits/8+8)
+	count := uint64(0)
+	for p.advance(); p.more(count == 0, ']', "at end of constant"); count++ {
+		switch {
+		case p.valueType() != t.Elem:
+			return nil
+		case p.tok == tInt:
+			data = ir.AppendDatum(data, p.integerBits(t.Elem))
+		case p.tok == tFloat:
+			data = ir.AppendDatum(data, p.floatBits(t.Elem))
+		default:
+			return nil
+		}
+	}
+	if count != t.Len || p.err != nil {
+		return nil
+	}
+	return ir.Data(t, string(data))
+}
+
 func (p *parser) aggregate(t *ir.Type) *ir.Value {
 	start, opener := p.start, p.tok
+	if opener == '[' && t.IsDataArray() {
+		if v := p.dataArray(t); v != nil {
+			return v
+		}
+		p.seek(start)
+	}
 	p.advance()
 	packed := opener == '<' && p.accept('{')
 	kind, closer := ir.StructKind, token('}')
@@ -276,8 +312,9 @@ func (p *parser) aggregate(t *ir.Type) *ir.Value {
 	} else if opener == '<' && !packed {
 		kind, closer = ir.VectorKind, '>'
 	}
-	var elems []*ir.Value
-	for p.more(elems == nil, closer, "at end of constant") {
+	var buffer [8]*ir.Value
+	elems := buffer[:0]
+	for p.more(len(elems) == 0, closer, "at end of constant") {
 		elems = append(elems, p.typedConstant())
 	}
 	if packed {

@@ -1,6 +1,7 @@
 package irparse
 
 import (
+	"encoding/hex"
 	"fmt"
 	"strconv"
 	"strings"
@@ -281,13 +282,14 @@ func unescape(text string) string {
 		return text
 	}
 	out := make([]byte, 0, len(text))
+	var escaped [1]byte
 	for i := 0; i < len(text); i++ {
 		c := text[i]
 		if c == '\\' && i+1 < len(text) {
 			if text[i+1] == '\\' {
 				i++
-			} else if n, err := strconv.ParseUint(text[i+1:min(i+3, len(text))], 16, 8); err == nil && i+2 < len(text) {
-				c, i = byte(n), i+2
+			} else if _, err := hex.Decode(escaped[:], []byte(text[i+1:min(i+3, len(text))])); err == nil {
+				c, i = escaped[0], i+2
 			}
 		}
 		out = append(out, c)

@@ -1,6 +1,9 @@
 package irparse
 
-import "github.com/relit-project/relit/replay/internal/ir"
+import (
+	"github.com/relit-project/relit/replay/internal/chain"
+	"github.com/relit-project/relit/replay/internal/ir"
+)
 
 // nodeHead reads up to the opening bracket of a node.
 func (p *parser) nodeHead() (s *schema, distinct bool) {
@@ -180,10 +183,10 @@ func (p *parser) location() *ir.Loc {
 
 // checkInlineChains refuses a location that is inlined at itself, at any remove.
 func (p *parser) checkInlineChains(nodes []indexedNode) {
+	calls := chain.Follower[ir.Loc]{Next: func(loc *ir.Loc) *ir.Loc { return loc.InlinedAt }}
 	for _, entry := range nodes {
-		loc, _ := entry.md.(*ir.Loc)
-		for depth := 0; loc != nil; loc = loc.InlinedAt {
-			if depth++; depth > MaxInlineDepth {
+		if loc, ok := entry.md.(*ir.Loc); ok && loc.InlinedAt != nil {
+			if outermost, depth := calls.End(loc); outermost == nil || depth > MaxInlineDepth {
 				p.failAt(entry.start, "inlinedAt chain is a cycle, or longer than the limit of %d", MaxInlineDepth)
 				return
 			}
@@ -234,7 +237,12 @@ func (p *parser) whenIndexed(read func()) {
 
 // namedMetadata reads "!name = !{...}".
 func (p *parser) namedMetadata() {
-	named := p.mod.AddNamedMetadata(p.text)
+	named := p.top.named.Get(p.text)
+	if named == nil {
+		named = &ir.NamedMetadata{Name: p.text}
+		p.top.named.Swap(p.text, named)
+		p.mod.Named = append(p.mod.Named, named)
+	}
 	p.advance()
 	p.expect('=', "here")
 	if p.expect('!', "here"); p.tok != '{' {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/relit-project/relit/replay/internal/hashtable"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
@@ -63,9 +64,10 @@ type file struct {
 	mod    *ir.Module
 	ctx    *ir.Context
 
-	types      scope[*ir.Type]
-	globals    scope[*ir.Global]
-	comdats    map[string]*ir.Comdat
+	types scope[*ir.Type]
+	// unnamed holds the globals that have numbers. The module has the others.
+	unnamed    numbered[*ir.Global]
+	comdats    hashtable.Map[*ir.Comdat]
 	attrGroups map[uint64]attrGroup
 	nodes      *nodeIndex
 	// indexed is set once the first pass has seen every definition.
@@ -123,11 +125,8 @@ func Parse(name, src string, options Options) (*ir.Module, error) {
 }
 
 func parse(name, src string, options Options, hasty bool) (*ir.Module, *syntaxError) {
-	// Growing a table means hashing its long names again.
-	const bytesPerGlobal = 3000
-	mod, expectedGlobals := ir.NewModule(name), len(src)/bytesPerGlobal
-	mod.ReserveGlobals(expectedGlobals)
-	f := &file{source: src, mod: mod, ctx: mod.Context, nodes: new(nodeIndex), comdats: make(map[string]*ir.Comdat, expectedGlobals),
+	mod := ir.NewModule(name)
+	f := &file{source: src, mod: mod, ctx: mod.Context, nodes: new(nodeIndex),
 		attrGroups: map[uint64]attrGroup{}, blockAddresses: map[blockAddressKey]*blockAddress{}}
 	p := f.newParser()
 	f.lazy, p.hasty = p, hasty

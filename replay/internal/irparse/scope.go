@@ -1,6 +1,10 @@
 package irparse
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/relit-project/relit/replay/internal/hashtable"
+)
 
 // numbered maps numbers to entries. Numbers are nearly always small and dense,
 // but the input may use any.
@@ -57,69 +61,70 @@ func (id ident) String() string {
 	return id.name
 }
 
-// A scope maps the identifiers of one sigil to entries.
-type scope[T comparable] struct {
-	names   map[string]T
-	numbers numbered[T]
-	// undefined holds the first mention of each entry that has no definition yet.
-	undefined map[T]ident
+// A binding is what an identifier stands for.
+type binding[T comparable] struct {
+	entry T
+	// awaited is set from a use until the definition.
+	awaited bool
 }
 
-func (s *scope[T]) get(id ident) T {
+// A scope maps the identifiers of one sigil to entries.
+type scope[T comparable] struct {
+	names   hashtable.Map[binding[T]]
+	numbers numbered[binding[T]]
+	// forward holds the first use of each entry that was used before its definition,
+	// since the last time that none was awaited.
+	forward []ident
+	awaited int
+}
+
+func (s *scope[T]) lookup(id ident) binding[T] {
 	if id.numbered {
 		return s.numbers.get(id.number)
 	}
-	return s.names[id.name]
+	return s.names.Get(id.name)
 }
 
-func (s *scope[T]) set(id ident, entry T) {
-	if id.numbered {
-		s.numbers.set(id.number, entry)
-		return
+func (s *scope[T]) get(id ident) T { return s.lookup(id).entry }
+
+func (s *scope[T]) swap(id ident, b binding[T]) (old binding[T]) {
+	if !id.numbered {
+		return s.names.Swap(id.name, b)
 	}
-	if s.names == nil {
-		s.names = map[string]T{}
-	}
-	s.names[id.name] = entry
+	old = s.numbers.get(id.number)
+	s.numbers.set(id.number, b)
+	return old
 }
 
 // mention adds an entry that is used before its definition.
 func (s *scope[T]) mention(id ident, entry T) {
-	s.set(id, entry)
-	s.await(id, entry)
+	s.swap(id, binding[T]{entry, true})
+	s.forward = append(s.forward, id)
+	s.awaited++
 }
 
-// await notes that an entry still needs a definition.
-func (s *scope[T]) await(id ident, entry T) {
-	if s.undefined == nil {
-		s.undefined = map[T]ident{}
+// define binds an identifier for good, and returns what it was bound to.
+func (s *scope[T]) define(id ident, entry T) (earlier binding[T]) {
+	if earlier = s.swap(id, binding[T]{entry: entry}); earlier.awaited {
+		if s.awaited--; s.awaited == 0 {
+			s.forward = s.forward[:0]
+		}
 	}
-	s.undefined[entry] = id
-}
-
-// define records that an entry from mention is now defined. It reports false if
-// the entry had a definition already.
-func (s *scope[T]) define(entry T) bool {
-	_, pending := s.undefined[entry]
-	delete(s.undefined, entry)
-	return pending
+	return earlier
 }
 
 func (s *scope[T]) firstUndefined() (first ident, found bool) {
-	for _, id := range s.undefined {
-		if !found || id.offset < first.offset {
-			first, found = id, true
+	for _, id := range s.forward {
+		if s.lookup(id).awaited {
+			return id, true
 		}
 	}
-	return first, found
+	return first, false
 }
 
 // reset empties the scope and keeps its storage.
 func (s *scope[T]) reset() {
-	// Clearing costs as much as the map's largest size, so drop a large one.
-	if clear(s.undefined); len(s.names) > 256 {
-		s.names = nil
-	}
-	clear(s.names)
-	s.numbers = numbered[T]{dense: s.numbers.dense[:0]}
+	s.names.Reset()
+	s.numbers = numbered[binding[T]]{dense: s.numbers.dense[:0]}
+	s.forward, s.awaited = s.forward[:0], 0
 }

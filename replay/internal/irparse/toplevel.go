@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
+	"github.com/relit-project/relit/replay/internal/hashtable"
 	"github.com/relit-project/relit/replay/internal/ir"
 	"github.com/relit-project/relit/replay/internal/target"
 )
@@ -19,8 +20,10 @@ type topLevel struct {
 	// intrinsics holds where each function named llvm.* is declared.
 	intrinsics map[*ir.Function]int
 
-	comdatUses       []ident
-	nextGlobalNumber uint64
+	// globalUses and comdatUses hold the uses that came before a definition.
+	globalUses, comdatUses []ident
+	named                  hashtable.Map[*ir.NamedMetadata]
+	nextGlobalNumber       uint64
 }
 
 // readTopLevel is the first pass.
@@ -130,20 +133,22 @@ func (p *parser) checkDefined() {
 		p.failAt(id.offset, "use of undefined type named '%s'", id)
 	}
 	for _, id := range p.top.comdatUses {
-		if p.comdats[id.name].Selection == "" {
+		if p.comdats.Get(id.name).Selection == "" {
 			p.failAt(id.offset, "use of undefined comdat '$%s'", id)
 		}
 	}
-	if id, found := p.globals.firstUndefined(); found {
-		p.failAt(id.offset, "use of undefined value '@%s'", id)
+	for _, id := range p.top.globalUses {
+		if g := p.findGlobal(id); g == nil || g.Op == ir.OpInvalid {
+			p.failAt(id.offset, "use of undefined value '@%s'", id)
+		}
 	}
 }
 
 func (p *parser) comdat(name string) *ir.Comdat {
-	c := p.comdats[name]
+	c := p.comdats.Get(name)
 	if c == nil {
 		c = &ir.Comdat{Name: name}
-		p.comdats[name] = c
+		p.comdats.Swap(name, c)
 	}
 	return c
 }
@@ -180,11 +185,10 @@ func (p *parser) globalPrefix() (prefix globalPrefix) {
 	return prefix
 }
 
-// findGlobal returns nil for a global that has not been mentioned. The module has
-// the table of names.
+// findGlobal returns nil for a global that has not been mentioned.
 func (p *parser) findGlobal(id ident) *ir.Global {
 	if id.numbered {
-		return p.globals.get(id)
+		return p.unnamed.get(id.number)
 	}
 	return p.mod.Global(id.name)
 }
@@ -192,7 +196,7 @@ func (p *parser) findGlobal(id ident) *ir.Global {
 func (p *parser) newGlobal(id ident, pointer *ir.Type) *ir.Global {
 	g := p.mod.NewGlobal(id.name, pointer)
 	if id.numbered {
-		p.globals.set(id, g)
+		p.unnamed.set(id.number, g)
 	}
 	return g
 }
@@ -210,7 +214,7 @@ func (p *parser) defineGlobal(id ident, pointer *ir.Type, prefix globalPrefix) *
 	switch {
 	case g == nil:
 		g = p.newGlobal(id, pointer)
-	case !p.globals.define(g):
+	case g.Op != ir.OpInvalid:
 		p.failAt(id.offset, "redefinition of global '@%s'", id)
 		g = p.mod.NewGlobal("", pointer)
 	case g.Type != pointer:

@@ -191,11 +191,11 @@ func (p *parser) typeDefinition() {
 		if mentioned {
 			p.failAt(id.offset, "forward references to non-struct type")
 		}
-		p.types.set(id, body)
+		p.types.define(id, body)
 		return
 	}
 	t := p.namedType(id)
-	if !p.types.define(t) {
+	if !p.types.define(id, t).awaited {
 		p.failAt(id.offset, "redefinition of type")
 		return
 	}
@@ -213,18 +213,18 @@ type definedStruct struct {
 // checkStructs refuses a struct that contains itself, since it would have no size.
 func (p *parser) checkStructs(structs []definedStruct) {
 	const open, done = 1, 2
-	state := map[*ir.Type]uint8{}
+	state := make([]uint8, p.ctx.NumIDs())
 	var cyclic func(*ir.Type) bool
 	cyclic = func(t *ir.Type) bool {
 		for t.Kind == ir.ArrayKind {
 			t = t.Elem
 		}
-		if t.Kind != ir.StructKind || state[t] != 0 {
-			return state[t] == open
+		if t.Kind != ir.StructKind || state[t.ID] != 0 {
+			return state[t.ID] == open
 		}
-		state[t] = open
+		state[t.ID] = open
 		found := slices.ContainsFunc(t.Fields, cyclic)
-		state[t] = done
+		state[t.ID] = done
 		return found
 	}
 	for _, s := range structs {

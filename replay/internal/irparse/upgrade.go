@@ -38,7 +38,7 @@ func upgradeAccessTags(bodies []deferredBody) {
 // upgradeModuleFlags gives flags the behaviours and values that they have now.
 func upgradeModuleFlags(m *ir.Module) {
 	const mustMatch, override, greatest, least = 1, 4, 7, 8
-	flags := m.NamedMetadata("llvm.module.flags")
+	flags := m.NamedMetadata(ir.ModuleFlags)
 	if flags == nil {
 		return
 	}

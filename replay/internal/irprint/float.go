@@ -8,20 +8,21 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/relit-project/relit/replay/internal/apint"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
-func (w *writer) float(v *ir.Value) {
-	if letter := ir.HexFloatLetters[v.Type.Kind]; letter != "" {
-		digits := fmt.Sprintf("%0*X", v.Type.Bits/4, v.Int().Big())
-		if v.Type.Bits == 128 {
+func (w *writer) float(t *ir.Type, encoded apint.Int) {
+	if letter := ir.HexFloatLetters[t.Kind]; letter != "" {
+		digits := fmt.Sprintf("%0*X", t.Bits/4, encoded.Big())
+		if t.Bits == 128 {
 			digits = digits[16:] + digits[:16]
 		}
 		w.texts("0x", letter, digits)
 		return
 	}
 	// LLVM prints six significant digits if they give the value back exactly.
-	pattern := v.DoubleBits()
+	pattern := ir.WidenToDouble(t, encoded.Uint64())
 	value := math.Float64frombits(pattern)
 	if magnitude := math.Abs(value); !math.IsInf(value, 0) && spells(strconv.FormatFloat(magnitude, 'e', 5, 64), magnitude) {
 		if short := sixDigits(magnitude); spells(short, magnitude) {

@@ -1,9 +1,9 @@
 package irprint
 
 import (
-	"hash/maphash"
 	"slices"
 
+	"github.com/relit-project/relit/replay/internal/hashtable"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
@@ -15,30 +15,13 @@ const noClass class = -1
 // A merger sorts metadata into classes. Once it has seen a node or location, it
 // only reads when asked about it again, so many goroutines may do that.
 type merger struct {
-	// members has one node or location of each class.
+	// members has a node or location for each class. It is indexed by [ir.Node.Mark] too.
 	members []ir.Metadata
-	// seen is indexed by [ir.Node.Mark].
-	seen   []seenNode
-	byHash map[uint64]class
-	seed   maphash.Seed
-
-	locs         map[locKey]class
-	distinctLocs map[*ir.Loc]class
-}
-
-type seenNode struct {
-	node  *ir.Node
-	class class
-}
-
-// A locKey has no padding or pointers, which makes it quick to hash and to store.
-type locKey struct {
-	line, atomGroup, small uint32
-	scope, inlinedAt       class
-}
-
-func newMerger() merger {
-	return merger{byHash: map[uint64]class{}, seed: maphash.MakeSeed(), locs: map[locKey]class{}, distinctLocs: map[*ir.Loc]class{}}
+	// merged has the class that each member has turned out to be of.
+	merged []class
+	// byContent finds the first member of a class that is not distinct, and byAddress
+	// a location that is distinct or that another is inlined at.
+	byContent, byAddress hashtable.Table[class]
 }
 
 // isDistinct reports whether a node is equal to no other. A tuple that holds
@@ -48,8 +31,9 @@ func isDistinct(node *ir.Node) bool {
 }
 
 func (m *merger) newClass(member ir.Metadata) class {
-	m.members = append(m.members, member)
-	return class(len(m.members) - 1)
+	c := class(len(m.members))
+	m.members, m.merged = append(m.members, member), append(m.merged, c)
+	return c
 }
 
 // classOf returns noClass for what is neither a node nor a location.
@@ -64,49 +48,72 @@ func (m *merger) classOf(md ir.Metadata) class {
 }
 
 func (m *merger) locClass(loc *ir.Loc) class {
+	if loc == nil || loc.Distinct {
+		return m.rememberedClass(loc)
+	}
+	key := m.keyOf(loc)
+	hash := hashtable.Hash(key.scope).With(uint64(loc.Line)<<16 | uint64(loc.Column)).With(uint64(key.inlinedAt)<<32 | uint64(loc.AtomGroup))
+	if known := m.byContent.Find(hash, func(c *class) bool {
+		other, ok := m.members[*c].(*ir.Loc)
+		return ok && (other == loc || m.keyOf(other) == key)
+	}); known != nil {
+		return *known
+	}
+	own := m.newClass(loc)
+	m.byContent.Add(hash, own)
+	return own
+}
+
+// A locKey is a location with classes in place of its references.
+type locKey struct {
+	plain            ir.Loc
+	scope, inlinedAt class
+}
+
+func (m *merger) keyOf(loc *ir.Loc) locKey {
+	key := locKey{*loc, m.nodeClass(loc.ScopeNode), m.rememberedClass(loc.InlinedAt)}
+	key.plain.ScopeNode, key.plain.InlinedAt = nil, nil
+	return key
+}
+
+// rememberedClass is locClass without a walk along the calls that the location is
+// inlined at, except the first time.
+func (m *merger) rememberedClass(loc *ir.Loc) class {
 	if loc == nil {
 		return noClass
 	}
-	if loc.Distinct {
-		return classBy(m, m.distinctLocs, loc, loc)
+	hash := hashtable.Of(loc)
+	if known := m.byAddress.Find(hash, func(c *class) bool { return m.members[*c] == loc }); known != nil {
+		return m.merged[*known]
 	}
-	key := locKey{loc.Line, loc.AtomGroup, uint32(loc.Column) | uint32(loc.AtomRank)<<16, m.nodeClass(loc.ScopeNode), m.locClass(loc.InlinedAt)}
-	if loc.Implicit {
-		key.small |= 1 << 24
+	own := m.newClass(loc)
+	m.byAddress.Add(hash, own)
+	if !loc.Distinct {
+		equal := m.locClass(loc)
+		m.merged[own] = equal
 	}
-	return classBy(m, m.locs, key, loc)
-}
-
-func classBy[K comparable](m *merger, classes map[K]class, key K, loc *ir.Loc) class {
-	c, known := classes[key]
-	if !known {
-		c = m.newClass(loc)
-		classes[key] = c
-	}
-	return c
+	return m.merged[own]
 }
 
 func (m *merger) nodeClass(node *ir.Node) class {
-	if mark := int(node.Mark); mark < len(m.seen) && m.seen[mark].node == node {
-		return m.seen[mark].class
+	if mark := int(node.Mark); mark < len(m.members) && m.members[mark] == node {
+		return m.merged[mark]
 	}
 	// Until its operands are known a node equals only itself, which ends any cycle.
 	own := m.newClass(node)
-	node.Mark, m.seen = uint32(len(m.seen)), append(m.seen, seenNode{node, own})
-	if node.Distinct {
+	if node.Mark = uint32(own); node.Distinct {
 		return own
 	}
-	for hash := m.hash(node); ; hash++ {
-		other, taken := m.byHash[hash]
-		if !taken {
-			m.byHash[hash] = own
-			return own
-		}
-		if m.equal(node, m.members[other].(*ir.Node)) {
-			m.seen[node.Mark].class = other
-			return other
-		}
+	hash := m.hash(node)
+	if known := m.byContent.Find(hash, func(c *class) bool {
+		other, ok := m.members[*c].(*ir.Node)
+		return ok && m.equal(node, other)
+	}); known != nil {
+		m.merged[own] = *known
+	} else {
+		m.byContent.Add(hash, own)
 	}
+	return m.merged[own]
 }
 
 // liveValue returns nil in place of a value that has been deleted.
@@ -117,16 +124,15 @@ func liveValue(md ir.Metadata) *ir.Value {
 	return nil
 }
 
-func (m *merger) hash(node *ir.Node) uint64 {
-	const oddMultiplier = 0x9E3779B97F4A7C15
-	hash := uint64(len(node.Kind))
+func (m *merger) hash(node *ir.Node) hashtable.Hash {
+	hash := hashtable.Hash(len(node.Kind))
 	for _, op := range node.Ops() {
 		var part uint64
 		switch op := op.(type) {
 		case ir.String:
-			part = maphash.String(m.seed, string(op))
+			part = uint64(hashtable.Of(op))
 		case ir.Literal:
-			part = maphash.String(m.seed, string(op))
+			part = uint64(hashtable.Of(op))
 		case *ir.Node, *ir.Loc:
 			part = uint64(m.classOf(op)) + 1
 		default:
@@ -134,7 +140,7 @@ func (m *merger) hash(node *ir.Node) uint64 {
 				part = uint64(v.ID) << 32
 			}
 		}
-		hash = (hash ^ hash>>29 ^ part + 1) * oddMultiplier
+		hash = hash.With(part)
 	}
 	return hash
 }

@@ -30,12 +30,14 @@ func (w *writer) moduleHead(types []*ir.Type) {
 		w.textIf(i == 0, "\n")
 		w.typ(t)
 		w.out = append(t.AppendBody(append(w.out, " = type "...)), '\n')
+		w.drain()
 	}
 	w.comdats()
 	for _, globals := range [][]*ir.Global{m.Variables, m.Aliases, m.IFuncs} {
 		w.textIf(len(globals) > 0, "\n")
 		for _, g := range globals {
 			w.global(g)
+			w.drain()
 		}
 	}
 }
@@ -64,6 +66,7 @@ func (w *writer) moduleTail() {
 		w.text("attributes #")
 		w.number(uint64(i))
 		w.texts(" = { ", group, " }\n")
+		w.drain()
 	}
 	for i, named := range w.module.Named {
 		w.textIf(i == 0, "\n")
@@ -179,6 +182,7 @@ func (w *writer) functionText(f *ir.Function, annotate func(*ir.Value) string) {
 			}
 			w.instruction(v)
 			w.text("\n")
+			w.drain()
 		}
 	}
 	w.text("}\n")
@@ -232,14 +236,12 @@ func (w *writer) label(b *ir.Block) {
 		}
 		return
 	}
-	const commentColumn = 50
+	// The comment starts this far along the line, or after one space.
+	const padding = "                                                  "
 	start := len(w.out)
 	w.localName(&b.Value)
-	w.text(":")
-	w.text(" ")
-	for len(w.out)-start < commentColumn {
-		w.text(" ")
-	}
+	w.text(": ")
+	w.text(padding[min(len(w.out)-start, len(padding)):])
 	count := 0
 	for pred := range b.Preds() {
 		w.textIf(count == 0, "; preds = ")

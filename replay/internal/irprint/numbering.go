@@ -29,7 +29,7 @@ type numbering struct {
 
 func newNumbering(m *ir.Module) *numbering {
 	n := &numbering{module: m, globals: map[*ir.Value]int{}, groupByText: map[string]int{},
-		groupBySet: map[*ir.AttrSet]int{}, merger: newMerger()}
+		groupBySet: map[*ir.AttrSet]int{}}
 	addGlobal := func(g *ir.Global) {
 		if g.Name == "" {
 			n.globals[&g.Value] = len(n.globals)
@@ -214,27 +214,4 @@ func rankOf(order []string, node *ir.Node, operand int) int {
 		return -1
 	}
 	return slices.Index(order, node.FieldNames()[operand])
-}
-
-// enter numbers the unnamed values of a function.
-func (w *writer) enter(f *ir.Function) {
-	w.function = f
-	w.valueSlots = slices.Grow(w.valueSlots[:0], f.NumValueIDs())[:f.NumValueIDs()]
-	w.blockSlots = slices.Grow(w.blockSlots[:0], f.NumBlockIDs())[:f.NumBlockIDs()]
-	next := int32(0)
-	assign := func(slots []int32, v *ir.Value) {
-		if v.Name == "" && !v.Type.IsVoid() {
-			slots[v.ID] = next
-			next++
-		}
-	}
-	for _, param := range f.Params {
-		assign(w.valueSlots, param)
-	}
-	for b := range f.Blocks() {
-		assign(w.blockSlots, &b.Value)
-		for v := range b.Instrs() {
-			assign(w.valueSlots, v)
-		}
-	}
 }

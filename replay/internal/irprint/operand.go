@@ -3,6 +3,7 @@ package irprint
 import (
 	"strconv"
 
+	"github.com/relit-project/relit/replay/internal/apint"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
@@ -17,6 +18,7 @@ func (w *writer) typedOperands(v *ir.Value, first, end int) {
 	for i := first; i < end; i++ {
 		w.comma(i - first)
 		w.typedOperand(v.Operand(i))
+		w.drain()
 	}
 }
 
@@ -46,17 +48,9 @@ func (w *writer) localName(v *ir.Value) {
 	case f == nil || v.Erased():
 		w.text("<badref>")
 	case f != w.function: // a blockaddress
-		if w.foreign == nil || w.foreign.function != f {
-			w.foreign = &writer{numbering: w.numbering}
-			w.foreign.enter(f)
-		}
-		w.foreign.out = w.out
-		w.foreign.localName(v)
-		w.out = w.foreign.out
-	case v.Op == ir.OpBlock:
-		w.number(uint64(w.blockSlots[v.ID]))
+		w.number(uint64(w.foreignSlots(f).of(v)))
 	default:
-		w.number(uint64(w.valueSlots[v.ID]))
+		w.number(uint64(w.locals.of(v)))
 	}
 }
 
@@ -73,14 +67,8 @@ func (w *writer) inlineAsm(asm *ir.InlineAsm) {
 
 func (w *writer) constant(v *ir.Value) {
 	switch t := v.Type; v.Op {
-	case ir.OpConstInt:
-		if t.IsBool() {
-			w.out = strconv.AppendBool(w.out, !v.IsZero())
-		} else {
-			w.out = v.Int().Append(w.out)
-		}
-	case ir.OpConstFloat:
-		w.float(v)
+	case ir.OpConstInt, ir.OpConstFloat:
+		w.scalar(t, v.Int())
 	case ir.OpConstZero:
 		switch t.Kind {
 		case ir.PointerKind:
@@ -92,9 +80,8 @@ func (w *writer) constant(v *ir.Value) {
 		}
 	case ir.OpUndef, ir.OpPoison:
 		w.text(v.Op.String())
-	case ir.OpConstBytes:
-		w.text("c")
-		w.quoted(v.Bytes())
+	case ir.OpConstData:
+		w.data(v)
 	case ir.OpConstAggregate, ir.OpConstSplat:
 		w.aggregate(v)
 	case ir.OpBlockAddress:
@@ -109,6 +96,36 @@ func (w *writer) constant(v *ir.Value) {
 	default:
 		w.expression(v)
 	}
+}
+
+// scalar writes the integer or floating-point number that has some bits.
+func (w *writer) scalar(t *ir.Type, bits apint.Int) {
+	switch {
+	case t.IsBool():
+		w.out = strconv.AppendBool(w.out, !bits.IsZero())
+	case t.IsInt():
+		w.out = bits.Append(w.out)
+	default:
+		w.float(t, bits)
+	}
+}
+
+func (w *writer) data(v *ir.Value) {
+	t := v.Type
+	if t.Elem == t.Context.I8 {
+		w.text("c")
+		w.quoted(v.Bytes())
+		return
+	}
+	w.text("[")
+	prefix := t.Elem.String() + " "
+	for i := range t.Len {
+		w.comma(int(i))
+		w.text(prefix)
+		w.scalar(t.Elem, v.Datum(i))
+		w.drain()
+	}
+	w.text("]")
 }
 
 func (w *writer) aggregate(v *ir.Value) {

@@ -9,15 +9,16 @@ import (
 
 // A typeFinder collects the named structs that a module uses, in order of first use.
 type typeFinder struct {
-	types     map[*ir.Type]bool
-	constants map[*ir.Value]bool
-	found     []*ir.Type
+	// seen is by the ID of a type or constant.
+	seen       []bool
+	longTuples map[*ir.Node]bool
+	found      []*ir.Type
 }
 
 // namedTypes returns the structs that need a definition: first the numbered
 // ones, which it renumbers, and then the others.
 func namedTypes(m *ir.Module) []*ir.Type {
-	finder := typeFinder{types: map[*ir.Type]bool{}, constants: map[*ir.Value]bool{}}
+	finder := typeFinder{seen: make([]bool, m.Context.NumIDs()), longTuples: map[*ir.Node]bool{}}
 	for _, g := range slices.Concat(m.Variables, m.Aliases, m.IFuncs) {
 		finder.addType(g.ValueType)
 		finder.addOperands(&g.Value)
@@ -70,6 +71,13 @@ func (f *typeFinder) addInstr(v *ir.Value) {
 }
 
 func (f *typeFinder) addTuple(node *ir.Node) {
+	// A short tuple is quicker to read again than to look up.
+	if len(node.Ops()) > 16 {
+		if f.longTuples[node] {
+			return
+		}
+		f.longTuples[node] = true
+	}
 	for _, op := range node.Ops() {
 		f.addConstant(ir.ValueOf(op))
 	}
@@ -95,8 +103,8 @@ func (f *typeFinder) addConstant(v *ir.Value) {
 	if v == nil || !v.IsConst() || v.IsGlobal() {
 		return
 	}
-	if f.addType(v.Type); len(v.Ops) > 0 && !f.constants[v] {
-		if f.constants[v] = true; v.Op == ir.OpGEP {
+	if f.addType(v.Type); len(v.Ops) > 0 && !f.seen[v.ID] {
+		if f.seen[v.ID] = true; v.Op == ir.OpGEP {
 			f.addType(v.ElemType())
 		}
 		f.addOperands(v)
@@ -104,10 +112,14 @@ func (f *typeFinder) addConstant(v *ir.Value) {
 }
 
 func (f *typeFinder) addType(t *ir.Type) {
-	var pending []*ir.Type
+	if t.Kind < ir.FuncKind || f.seen[t.ID] {
+		return
+	}
+	var buffer [16]*ir.Type
+	pending := buffer[:0]
 	push := func(t *ir.Type) {
-		if t != nil && t.Kind >= ir.FuncKind && !f.types[t] {
-			f.types[t], pending = true, append(pending, t)
+		if t != nil && t.Kind >= ir.FuncKind && !f.seen[t.ID] {
+			f.seen[t.ID], pending = true, append(pending, t)
 		}
 	}
 	for push(t); len(pending) > 0; {

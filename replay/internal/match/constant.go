@@ -24,12 +24,15 @@ func AnyLane(v *ir.Value, test func(*ir.Value) bool) bool {
 	if !v.Type.IsVector() || !v.IsConst() || v.IsConstExpr() {
 		return false
 	}
+	if lane := v.SplatValue(); lane != nil {
+		return test(lane)
+	}
 	for _, lane := range v.Operands() {
 		if test(lane) {
 			return true
 		}
 	}
-	return len(v.Ops) == 0 && test(v.Element(0))
+	return false
 }
 
 // Poison reports whether v is poison.
@@ -57,14 +60,16 @@ func scalar(v *ir.Value, op ir.Op, allowPoison bool) *ir.Value {
 	case v.Op < ir.OpConstZero || !v.Type.IsVector():
 		return nil
 	}
-	found := v.Element(0)
-	for _, lane := range v.Operands() {
-		switch {
-		case lane == found, allowPoison && lane.Op == ir.OpPoison:
-		case allowPoison && found.Op == ir.OpPoison:
-			found = lane
-		default:
-			return nil
+	found := v.SplatValue()
+	if found == nil && allowPoison {
+		for _, lane := range v.Operands() {
+			switch {
+			case lane == found || lane.Op == ir.OpPoison:
+			case found == nil:
+				found = lane
+			default:
+				return nil
+			}
 		}
 	}
 	if found == nil || found.Op != op {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relit-project/relit/replay/internal/chain"
 	"github.com/relit-project/relit/replay/internal/ir"
 	"github.com/relit-project/relit/replay/internal/parallel"
 )
@@ -35,8 +36,8 @@ func debugFault(m *ir.Module) string {
 		return m.DebugFault
 	}
 	results := make([]result, len(m.Functions))
-	parallel.Each(len(results), func() struct{} { return struct{}{} }, func(_ struct{}, i int) {
-		results[i].checkLocations(m.Functions[i])
+	parallel.Each(len(results), newAncestry, func(a *ancestry, i int) {
+		results[i].checkLocations(m.Functions[i], a)
 	})
 	claimed := make(map[*ir.Node]bool, len(m.Functions))
 	if units := m.NamedMetadata("llvm.dbg.cu"); units != nil {
@@ -60,19 +61,28 @@ func debugFault(m *ir.Module) string {
 	return ""
 }
 
+// An ancestry finds what encloses locations and scopes.
+type ancestry struct {
+	calls  chain.Follower[ir.Loc]
+	scopes chain.Follower[ir.Node]
+}
+
+func newAncestry() *ancestry {
+	a := new(ancestry)
+	a.calls.Next = func(loc *ir.Loc) *ir.Loc { return loc.InlinedAt }
+	a.scopes.Next = func(scope *ir.Node) *ir.Node { return scope.Owner }
+	return a
+}
+
 // subprogramOf returns the subprogram that is or encloses a node, or nil.
-func subprogramOf(node *ir.Node) *ir.Node {
-	// The bound guards against scopes that form a cycle.
-	for range 1 << 16 {
-		if node == nil || node.Kind == "DISubprogram" {
-			return node
-		}
-		node = node.Owner
+func (a *ancestry) subprogramOf(node *ir.Node) *ir.Node {
+	if outermost, _ := a.scopes.End(node); outermost != nil && outermost.Kind == "DISubprogram" {
+		return outermost
 	}
 	return nil
 }
 
-func (r *result) checkLocations(f *ir.Function) {
+func (r *result) checkLocations(f *ir.Function, a *ancestry) {
 	subprogram := f.Subprogram()
 	if subprogram == nil {
 		return
@@ -85,12 +95,12 @@ func (r *result) checkLocations(f *ir.Function) {
 	r.require(subprogram.Distinct, "function definition may only have a distinct !dbg attachment", &f.Value)
 	var checked *ir.Node
 	check := func(loc *ir.Loc, v *ir.Value) {
-		for loc.InlinedAt != nil {
-			loc = loc.InlinedAt
+		if loc.InlinedAt != nil {
+			loc, _ = a.calls.End(loc)
 		}
 		if loc.ScopeNode != checked {
 			checked = loc.ScopeNode
-			r.require(subprogramOf(checked) == subprogram, "!dbg attachment points at wrong subprogram for function", v)
+			r.require(a.subprogramOf(checked) == subprogram, "!dbg attachment points at wrong subprogram for function", v)
 		}
 	}
 	for v := range f.Instrs() {
@@ -99,7 +109,7 @@ func (r *result) checkLocations(f *ir.Function) {
 		}
 		for record := v.Records; record != nil; record = record.Next {
 			check(record.Loc, v)
-			r.require(subprogramOf(record.Variable) == subprogramOf(record.Loc.ScopeNode),
+			r.require(a.subprogramOf(record.Variable) == a.subprogramOf(record.Loc.ScopeNode),
 				"mismatched subprogram between #dbg record variable and DILocation", v)
 		}
 		if v.Loc != nil {

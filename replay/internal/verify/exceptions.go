@@ -70,10 +70,14 @@ func (c *checker) checkAncestors(pad *ir.Value) {
 		c.require(parent.Op == ir.OpConstZero || isFunclet(parent), "EH pad has an invalid parent.", pad)
 	}
 	// Dominance rules out a cycle only in code that is reachable.
-	depth := 0
-	for up := pad; isFunclet(up) || up.Op == ir.OpCatchSwitch; up = up.ParentPad() {
-		if depth++; !c.require(depth <= c.function.NumBlockIDs(), "EH pad jumps through a cycle of pads", pad) {
-			return
-		}
+	outermost, _ := c.pads.End(pad)
+	c.require(outermost != nil, "EH pad jumps through a cycle of pads", pad)
+}
+
+// parentOf returns what encloses a pad, and nil for any other value.
+func parentOf(v *ir.Value) *ir.Value {
+	if isFunclet(v) || v.Op == ir.OpCatchSwitch {
+		return v.ParentPad()
 	}
+	return nil
 }

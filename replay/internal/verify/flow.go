@@ -2,11 +2,13 @@ package verify
 
 import (
 	"github.com/relit-project/relit/replay/internal/cfg"
+	"github.com/relit-project/relit/replay/internal/chain"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
 func (c *checker) check(f *ir.Function) result {
 	c.result, c.function, c.graph, c.exceptionType = result{}, f, nil, nil
+	c.pads, c.soleEntries = chain.Follower[ir.Value]{Next: parentOf}, nil
 	c.checkSignature(f)
 	if f.IsDeclaration() {
 		return c.result
@@ -111,12 +113,28 @@ func (c *checker) dominates(a, b *ir.Block) bool {
 // followsReturn reports whether every path to a block takes an invoke's normal edge.
 func (c *checker) followsReturn(invoke *ir.Value, b *ir.Block) bool {
 	normal := invoke.Succ(0)
+	return (normal.SinglePred() != nil || c.entersOnlyBy(invoke)) && c.dominates(normal, b)
+}
+
+// entersOnlyBy reports whether an invoke's normal edge is the only one into its
+// block, apart from those that loop back.
+func (c *checker) entersOnlyBy(invoke *ir.Value) bool {
+	sole, known := c.soleEntries[invoke]
+	if known {
+		return sole
+	}
+	normal := invoke.Succ(0)
+	sole = normal != invoke.Succ(1)
 	for pred := range normal.Preds() {
-		if pred != invoke.Block && !c.dominates(normal, pred) {
-			return false
+		if sole = sole && (pred == invoke.Block || c.dominates(normal, pred)); !sole {
+			break
 		}
 	}
-	return normal != invoke.Succ(1) && c.dominates(normal, b)
+	if c.soleEntries == nil {
+		c.soleEntries = map[*ir.Value]bool{}
+	}
+	c.soleEntries[invoke] = sole
+	return sole
 }
 
 // incoming is what a phi says of one predecessor.

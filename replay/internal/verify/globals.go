@@ -52,7 +52,7 @@ func (r *result) checkAliasee(alias *ir.Global, v *ir.Value, settled map[*ir.Val
 
 func (r *result) checkModuleFlags(m *ir.Module) {
 	const require, lastBehavior = 3, 8
-	flags := m.NamedMetadata("llvm.module.flags")
+	flags := m.NamedMetadata(ir.ModuleFlags)
 	if flags == nil {
 		return
 	}

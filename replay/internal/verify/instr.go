@@ -57,7 +57,11 @@ func (c *checker) checkAtomic(v *ir.Value) {
 	}
 }
 
-func (r *result) checkMetadata(v *ir.Value) {
+// scopeLists holds the lists of alias scopes that have been checked. They can be
+// long, and many instructions share each.
+type scopeLists map[*ir.Node]bool
+
+func (r *result) checkMetadata(v *ir.Value, checked scopeLists) {
 	if prof := v.Attachment(ir.MDProf); prof != nil && r.require(prof.StringAt(0) != "", "first operand should be a non-null MDString", v) {
 		if prof.StringAt(0) == "branch_weights" {
 			r.checkWeights(v, prof)
@@ -71,12 +75,12 @@ func (r *result) checkMetadata(v *ir.Value) {
 			r.require(bound != nil && bound.Op == ir.OpConstInt && bound.Type == v.Type.Scalar(), "Range types must match instruction type!", v)
 		}
 	}
-	r.checkScopes(v, v.Attachment(ir.MDAliasScope))
-	r.checkScopes(v, v.Attachment(ir.MDNoAlias))
+	r.checkScopes(v, v.Attachment(ir.MDAliasScope), checked)
+	r.checkScopes(v, v.Attachment(ir.MDNoAlias), checked)
 	if v.Intrinsic() == "experimental.noalias.scope.decl" {
 		list, _ := v.Operand(0).Unwrap().(*ir.Node)
 		r.require(len(list.Ops()) == 1, "!id.scope.list must point to a list with a single scope", v)
-		r.checkScopes(v, list)
+		r.checkScopes(v, list, checked)
 	}
 }
 
@@ -104,7 +108,11 @@ func (r *result) checkWeights(v *ir.Value, prof *ir.Node) {
 	}
 }
 
-func (r *result) checkScopes(v *ir.Value, list *ir.Node) {
+func (r *result) checkScopes(v *ir.Value, list *ir.Node, checked scopeLists) {
+	if list == nil || checked[list] {
+		return
+	}
+	checked[list] = true
 	for i := range list.Ops() {
 		scope := list.NodeAt(i)
 		r.require(scope != nil, "scope list must consist of MDNodes", v)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/relit-project/relit/replay/internal/cfg"
+	"github.com/relit-project/relit/replay/internal/chain"
 	"github.com/relit-project/relit/replay/internal/ir"
 	"github.com/relit-project/relit/replay/internal/irprint"
 	"github.com/relit-project/relit/replay/internal/parallel"
@@ -56,6 +57,9 @@ type checker struct {
 	incoming []incoming
 	// exceptionType is the type of the function's landingpads.
 	exceptionType *ir.Type
+	pads          chain.Follower[ir.Value]
+	// soleEntries caches [checker.entersOnlyBy].
+	soleEntries map[*ir.Value]bool
 }
 
 // A result is what a checker finds in a function.
@@ -81,9 +85,9 @@ func (r *result) fail(message string, values ...*ir.Value) {
 }
 
 // finish checks the metadata and returns the first fault.
-func (r *result) finish(f *ir.Function) error {
+func (r *result) finish(f *ir.Function, checked scopeLists) error {
 	for _, v := range r.annotated {
-		r.checkMetadata(v)
+		r.checkMetadata(v, checked)
 	}
 	if r.fault == nil {
 		return nil
@@ -97,19 +101,20 @@ func Module(m *ir.Module) error {
 	parallel.Each(len(results), func() *checker { return new(checker) }, func(c *checker, i int) {
 		results[i] = c.check(m.Functions[i])
 	})
+	checked := scopeLists{}
 	for i := range results {
-		if err := results[i].finish(m.Functions[i]); err != nil {
+		if err := results[i].finish(m.Functions[i], checked); err != nil {
 			return err
 		}
 	}
 	var r result
 	r.checkGlobals(m)
 	r.checkModuleFlags(m)
-	return r.finish(nil)
+	return r.finish(nil, checked)
 }
 
 // Function returns the first fault of a function.
 func Function(f *ir.Function) error {
 	r := new(checker).check(f)
-	return r.finish(f)
+	return r.finish(f, scopeLists{})
 }
