@@ -15,14 +15,26 @@ const noClass class = -1
 // A merger sorts metadata into classes. Once it has seen a node or location, it
 // only reads when asked about it again, so many goroutines may do that.
 type merger struct {
-	// members has a node or location for each class. It is indexed by [ir.Node.Mark] too.
-	members []ir.Metadata
-	// merged has the class that each member has turned out to be of.
-	merged []class
+	// pages hold a member for each class, and are never copied as they grow.
+	// An [ir.Node.Mark] is a position in them too.
+	pages []*[pageSize]member
+	count class
 	// byContent finds the first member of a class that is not distinct, and byAddress
 	// a location that is distinct or that another is inlined at.
 	byContent, byAddress hashtable.Table[class]
 }
+
+const pageSize = 256
+
+type member struct {
+	md ir.Metadata
+	// merged is the class that md has turned out to be of.
+	merged class
+	// slot is one more than the number that the text gives the class, or 0.
+	slot int32
+}
+
+func (m *merger) at(c class) *member { return &m.pages[c/pageSize][c%pageSize] }
 
 // isDistinct reports whether a node is equal to no other. A tuple that holds
 // itself is distinct even if it was not written so.
@@ -30,9 +42,12 @@ func isDistinct(node *ir.Node) bool {
 	return node.Distinct || node.Kind == "" && slices.Contains(node.Ops(), ir.Metadata(node))
 }
 
-func (m *merger) newClass(member ir.Metadata) class {
-	c := class(len(m.members))
-	m.members, m.merged = append(m.members, member), append(m.merged, c)
+func (m *merger) newClass(md ir.Metadata) class {
+	c := m.count
+	if m.count++; c%pageSize == 0 {
+		m.pages = append(m.pages, new([pageSize]member))
+	}
+	*m.at(c) = member{md: md, merged: c}
 	return c
 }
 
@@ -54,7 +69,7 @@ func (m *merger) locClass(loc *ir.Loc) class {
 	key := m.keyOf(loc)
 	hash := hashtable.Hash(key.scope).With(uint64(loc.Line)<<16 | uint64(loc.Column)).With(uint64(key.inlinedAt)<<32 | uint64(loc.AtomGroup))
 	if known := m.byContent.Find(hash, func(c *class) bool {
-		other, ok := m.members[*c].(*ir.Loc)
+		other, ok := m.at(*c).md.(*ir.Loc)
 		return ok && (other == loc || m.keyOf(other) == key)
 	}); known != nil {
 		return *known
@@ -83,21 +98,20 @@ func (m *merger) rememberedClass(loc *ir.Loc) class {
 		return noClass
 	}
 	hash := hashtable.Of(loc)
-	if known := m.byAddress.Find(hash, func(c *class) bool { return m.members[*c] == loc }); known != nil {
-		return m.merged[*known]
+	if known := m.byAddress.Find(hash, func(c *class) bool { return m.at(*c).md == loc }); known != nil {
+		return m.at(*known).merged
 	}
 	own := m.newClass(loc)
 	m.byAddress.Add(hash, own)
 	if !loc.Distinct {
-		equal := m.locClass(loc)
-		m.merged[own] = equal
+		m.at(own).merged = m.locClass(loc)
 	}
-	return m.merged[own]
+	return m.at(own).merged
 }
 
 func (m *merger) nodeClass(node *ir.Node) class {
-	if mark := int(node.Mark); mark < len(m.members) && m.members[mark] == node {
-		return m.merged[mark]
+	if mark := class(node.Mark); mark < m.count && m.at(mark).md == node {
+		return m.at(mark).merged
 	}
 	// Until its operands are known a node equals only itself, which ends any cycle.
 	own := m.newClass(node)
@@ -106,14 +120,14 @@ func (m *merger) nodeClass(node *ir.Node) class {
 	}
 	hash := m.hash(node)
 	if known := m.byContent.Find(hash, func(c *class) bool {
-		other, ok := m.members[*c].(*ir.Node)
+		other, ok := m.at(*c).md.(*ir.Node)
 		return ok && m.equal(node, other)
 	}); known != nil {
-		m.merged[own] = *known
+		m.at(own).merged = *known
 	} else {
 		m.byContent.Add(hash, own)
 	}
-	return m.merged[own]
+	return m.at(own).merged
 }
 
 // liveValue returns nil in place of a value that has been deleted.

@@ -12,7 +12,7 @@ func (w *writer) nodeDefinitions(first, end int) {
 		w.text("!")
 		w.number(uint64(slot))
 		w.text(" = ")
-		md := w.members[w.nodes[slot]]
+		md := w.at(w.nodes[slot]).md
 		if loc, ok := md.(*ir.Loc); ok {
 			w.location(loc)
 		} else {
@@ -64,6 +64,7 @@ func (w *writer) nodeBody(node *ir.Node) {
 		default:
 			w.metadata(op)
 		}
+		w.drain()
 	}
 	w.text(closer)
 }
@@ -105,7 +106,7 @@ func (w *writer) metadata(md ir.Metadata) {
 		}
 	}
 	if md != w.lastNode {
-		w.lastNode, w.lastSlot = md, w.slots[w.classOf(md)]-1
+		w.lastNode, w.lastSlot = md, w.at(w.classOf(md)).slot-1
 	}
 	w.text("!")
 	w.number(uint64(w.lastSlot))

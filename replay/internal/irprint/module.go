@@ -144,6 +144,7 @@ func (w *writer) functions(list []*ir.Function) {
 	for _, f := range list {
 		w.text("\n")
 		w.functionText(f, nil)
+		w.drain()
 	}
 }
 

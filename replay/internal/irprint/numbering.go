@@ -21,8 +21,6 @@ type numbering struct {
 	merger
 	// nodes has the class that each number stands for.
 	nodes []class
-	// slots has one more than the number of each class, or 0.
-	slots []int32
 	// pending is the stack of operands that addMetadata has still to visit.
 	pending []ir.Metadata
 }
@@ -153,14 +151,12 @@ func (n *numbering) addMetadata(first ir.Metadata) {
 
 // claimSlot reports whether a class needed a new number.
 func (n *numbering) claimSlot(c class) bool {
-	if missing := len(n.members) - len(n.slots); missing > 0 {
-		n.slots = append(n.slots, make([]int32, missing)...)
-	}
-	if n.slots[c] != 0 {
+	slot := &n.at(c).slot
+	if *slot != 0 {
 		return false
 	}
 	n.nodes = append(n.nodes, c)
-	n.slots[c] = int32(len(n.nodes))
+	*slot = int32(len(n.nodes))
 	return true
 }
 
@@ -170,7 +166,7 @@ type checkpoint struct{ groups, nodes int }
 // rewind forgets the numbers that were given after a checkpoint.
 func (n *numbering) rewind(to checkpoint) {
 	for _, c := range n.nodes[to.nodes:] {
-		n.slots[c] = 0
+		n.at(c).slot = 0
 	}
 	for _, text := range n.groups[to.groups:] {
 		delete(n.groupByText, text)

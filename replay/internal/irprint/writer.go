@@ -11,8 +11,9 @@ type writer struct {
 	*numbering
 	out []byte
 
-	// spill takes the text so far, if it need not be held until the end. It may be nil.
-	spill func([]byte)
+	// spill takes the text so far and gives an empty buffer, so that out need not
+	// grow. If it is nil, out gets all the text.
+	spill func([]byte) []byte
 
 	function *ir.Function
 	locals   localSlots
@@ -48,11 +49,12 @@ func (w *writer) number(n uint64)    { w.out = strconv.AppendUint(w.out, n, 10) 
 func (w *writer) quoted(text string) { w.out = ir.AppendQuoted(w.out, text) }
 func (w *writer) typ(t *ir.Type)     { w.out = t.Append(w.out) }
 
-// drain hands on the text so far, if there is much and it need not be held.
+const bufferSize = 32 << 10
+
+// drain spills the text if its buffer is nearly full.
 func (w *writer) drain() {
-	if w.spill != nil && len(w.out) > 32<<10 {
-		w.spill(w.out)
-		w.out = w.out[:0]
+	if w.spill != nil && len(w.out) > bufferSize-bufferSize/8 {
+		w.out = w.spill(w.out)
 	}
 }
 
