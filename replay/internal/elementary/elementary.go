@@ -7,11 +7,12 @@ package elementary
 import (
 	"math"
 	"math/big"
+	"sync"
 )
 
-// precision leaves a wide margin over the hardest doubles to round, even after
-// an angle near the largest double is reduced.
-const precision = 1400
+// precision leaves a wide margin over the hardest doubles to round, and
+// anglePrecision still does after an angle near the largest double is reduced.
+const precision, anglePrecision = 384, 1400
 
 // guardBits is how far below a sum the terms of a series may stop.
 const guardBits = 256
@@ -28,11 +29,13 @@ func div(a, b *big.Float) *big.Float { return new(big.Float).Quo(a, b) }
 // series sums terms, each of which is the last times factor times ratio(n), until
 // they fall the given number of bits below the sum.
 func series(first, factor *big.Float, bits int, ratio func(n float64) (up, down float64)) *big.Float {
-	sum, term := first, first
+	sum, term, scale := new(big.Float).Set(first), new(big.Float).Set(first), new(big.Float)
 	for n := 1.0; term.Sign() != 0 && term.MantExp(nil) > sum.MantExp(nil)-bits; n++ {
 		up, down := ratio(n)
-		term = div(mul(mul(term, factor), number(up)), number(down))
-		sum = add(sum, term)
+		term.Mul(term, factor)
+		term.Mul(term, scale.SetFloat64(up))
+		term.Quo(term, scale.SetFloat64(down))
+		sum.Add(sum, term)
 	}
 	return sum
 }
@@ -42,12 +45,14 @@ func oddPowers(x *big.Float, sign float64, bits int) *big.Float {
 	return series(x, mul(x, x), bits, func(n float64) (up, down float64) { return sign * (2*n - 1), 2*n + 1 })
 }
 
-func pi() *big.Float {
-	atanInverse := func(n float64) *big.Float { return oddPowers(div(number(1), number(n)), -1, precision) }
+var pi = sync.OnceValue(func() *big.Float {
+	atanInverse := func(n float64) *big.Float {
+		return oddPowers(div(number(1).SetPrec(anglePrecision), number(n)), -1, anglePrecision)
+	}
 	return sub(mul(number(16), atanInverse(5)), mul(number(4), atanInverse(239)))
-}
+})
 
-func ln2() *big.Float { return mul(number(2), oddPowers(div(number(1), number(3)), 1, guardBits)) }
+var ln2 = sync.OnceValue(func() *big.Float { return mul(number(2), oddPowers(div(number(1), number(3)), 1, guardBits)) })
 
 func ln(x float64) *big.Float {
 	fraction, exponent := math.Frexp(x)
@@ -79,7 +84,7 @@ func sine(x *big.Float, sign float64) *big.Float {
 func sin(x, rightAngles float64) *big.Float {
 	halfTurn := pi()
 	_, angle := reduce(add(number(x), mul(halfTurn, number(rightAngles/2))), mul(halfTurn, number(2)))
-	return sine(angle, -1)
+	return sine(angle.SetPrec(precision), -1)
 }
 
 func cosh(x float64) *big.Float { return div(add(exp(number(x)), exp(number(-x))), number(2)) }

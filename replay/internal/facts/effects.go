@@ -36,10 +36,7 @@ func IsTriviallyDead(instr *ir.Value) bool {
 
 // allocKindIs reports whether a call has an allockind attribute that lists a kind.
 func allocKindIs(call *ir.Value, kind string) bool {
-	attr := call.Call().Attrs.Fn.Get(ir.AttrAllocKind)
-	if f := call.Callee(); attr == nil && f != nil {
-		attr = f.Attrs.Fn.Get(ir.AttrAllocKind)
-	}
+	attr := call.FnAttr(ir.AttrAllocKind)
 	return attr != nil && strings.Contains(","+strings.Trim(attr.Text, `"`)+",", ","+kind+",")
 }
 

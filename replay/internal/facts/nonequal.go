@@ -84,7 +84,13 @@ func (q Query) phisDiffer(a, b *ir.Value, wanted lanes) bool {
 	}
 	searched := false
 	for i, from := range a.PhiBlocks() {
-		x, y := a.Operand(i), b.IncomingFor(from)
+		// The phis of a block nearly always list its edges in one order.
+		x, y := a.Operand(i), (*ir.Value)(nil)
+		if i < len(b.Ops) && b.PhiBlocks()[i] == from {
+			y = b.Operand(i)
+		} else {
+			y = b.IncomingFor(from)
+		}
 		m, ok := match.Int(x)
 		if n, isConst := match.Int(y); ok && isConst && !m.Eq(n) || slices.Contains(a.PhiBlocks()[:i], from) {
 			continue

@@ -173,10 +173,7 @@ func (s *sizer) extreme(v *ir.Value, greatest bool, depth int) (best apint.Int, 
 
 // allocated returns the size that a call's allocsize attribute gives its result.
 func (s *sizer) allocated(call *ir.Value) (size uint64, ok bool) {
-	attr := call.Call().Attrs.Fn.Get(ir.AttrAllocSize)
-	if f := call.Callee(); attr == nil && f != nil {
-		attr = f.Attrs.Fn.Get(ir.AttrAllocSize)
-	}
+	attr := call.FnAttr(ir.AttrAllocSize)
 	if attr == nil {
 		return 0, false
 	}

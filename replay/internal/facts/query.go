@@ -10,6 +10,7 @@ import (
 	"math/bits"
 
 	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/match"
 )
 
 // maxDepth bounds how many definitions a question looks through.
@@ -132,14 +133,14 @@ func laneSources(v *ir.Value, wanted lanes) (sources [2]source, ok bool) {
 		}
 	default:
 		for i := range int(v.Type.Len) {
-			switch picked := v.Operand(2).Element(uint64(i)); {
+			switch picked := match.MaskLane(v.Operand(2), i); {
 			case !wanted.has(i):
-			case picked.Op != ir.OpConstInt:
+			case picked < 0:
 				return sources, false
-			case int(picked.Int().Uint64()) < count:
-				first |= lane(int(picked.Int().Uint64()))
+			case picked < count:
+				first |= lane(picked)
 			default:
-				second |= lane(int(picked.Int().Uint64()) - count)
+				second |= lane(picked - count)
 			}
 		}
 	}

@@ -74,11 +74,9 @@ func DeclaredRange(v *ir.Value) (r intrange.Range, ok bool) {
 func VScaleRange(f *ir.Function, width int) intrange.Range {
 	least, greatest := uint64(1), uint64(0)
 	if attr := f.Attrs.Fn.Get(ir.AttrVScaleRange); attr != nil {
-		first, second, hasSecond := strings.Cut(attr.Text, ",")
+		first, second, _ := strings.Cut(attr.Text, ",")
 		least, _ = strconv.ParseUint(strings.TrimSpace(first), 10, 32)
-		if greatest = least; hasSecond {
-			greatest, _ = strconv.ParseUint(strings.TrimSpace(second), 10, 32)
-		}
+		greatest, _ = strconv.ParseUint(strings.TrimSpace(second), 10, 32)
 	}
 	low, high := apint.New(width, least), apint.New(width, greatest)
 	switch {

@@ -39,8 +39,6 @@ func withIndexWidth(l *ir.Layout, gep *ir.Value) *ir.Value {
 		}
 		if step.Index == nil {
 			return gep
-		} else if step.Struct == nil && step.Index.Type == indexType {
-			step.Index = ir.Splat(gep.Type.WithScalar(indexType), step.Index)
 		}
 		operands = append(operands, step.Index)
 	}

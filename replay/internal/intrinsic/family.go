@@ -38,26 +38,31 @@ type entry struct {
 	attrs ir.AttrList
 }
 
-// entries caches lookup. It holds a *entry for each base.
-var entries sync.Map
+// The tables by name. An entry is read when it is first looked up.
+var portableIndex, x86Index = indexOf(portable), indexOf(x86)
+
+func indexOf(table []family) func() map[string]func() *entry {
+	return sync.OnceValue(func() map[string]func() *entry {
+		index := make(map[string]func() *entry, 4*len(table))
+		for _, f := range table {
+			read := sync.OnceValue(func() *entry { return &entry{f.shape, attrListOf(f.attrs)} })
+			for name := range strings.FieldsSeq(f.names) {
+				index[name] = read
+			}
+		}
+		return index
+	})
+}
 
 // lookup returns nil for a base that no table has.
 func lookup(base string) *entry {
-	if e, found := entries.Load(base); found {
-		return e.(*entry)
-	}
-	table := portable
+	index := portableIndex
 	name, isX86 := strings.CutPrefix(base, "x86.")
 	if isX86 {
-		table = x86
+		index = x86Index
 	}
-	for _, f := range table {
-		if strings.Contains(f.names, name) && slices.Contains(strings.Fields(f.names), name) {
-			e := &entry{f.shape, attrListOf(f.attrs)}
-			// The base may lie in a file that is mapped into memory only for now.
-			entries.Store(strings.Clone(base), e)
-			return e
-		}
+	if read := index()[name]; read != nil {
+		return read()
 	}
 	return nil
 }

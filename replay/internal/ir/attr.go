@@ -135,10 +135,12 @@ func (s *AttrSet) With(attrs ...Attr) *AttrSet {
 
 // Without returns the set less some attributes.
 func (s *AttrSet) Without(kinds ...AttrKind) *AttrSet {
-	if !slices.ContainsFunc(kinds, s.Has) {
-		return s
+	for _, kind := range kinds {
+		if s.Has(kind) {
+			return s.filter(func(a Attr) bool { return slices.Contains(kinds, a.Kind) })
+		}
 	}
-	return s.filter(func(a Attr) bool { return slices.Contains(kinds, a.Kind) })
+	return s
 }
 
 // WithoutKey returns the set less a string attribute.

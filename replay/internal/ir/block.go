@@ -8,9 +8,9 @@ import (
 // A Block is a basic block. As an operand it is its embedded Value.
 type Block struct {
 	Value
-	Parent               *Function
-	first, last          *Value
-	prevBlock, nextBlock *Block
+	Parent *Function
+
+	list
 	// trailing holds debug records that follow the last instruction, while the
 	// block has no terminator.
 	trailing *Record
@@ -23,10 +23,10 @@ func (b *Block) First() *Value { return b.first }
 func (b *Block) Last() *Value { return b.last }
 
 // NextBlock returns the block that is written after b, or nil.
-func (b *Block) NextBlock() *Block { return b.nextBlock }
+func (b *Block) NextBlock() *Block { return blockAt(b.next) }
 
 // IsEntry reports whether b is the first block of its function.
-func (b *Block) IsEntry() bool { return b.Parent.first == b }
+func (b *Block) IsEntry() bool { return b.Parent.blocks.first == &b.Value }
 
 // Instrs yields the instructions in order. The loop may erase or move the current one.
 func (b *Block) Instrs() iter.Seq[*Value] {
@@ -133,35 +133,6 @@ func (b *Block) TerminatingDeoptimize() *Value {
 	return nil
 }
 
-// link puts the chain first..last before an instruction, or at the end.
-func (b *Block) link(first, last, before *Value) {
-	after := b.last
-	if before == nil {
-		b.last = last
-	} else {
-		after, before.prev = before.prev, last
-	}
-	if after == nil {
-		b.first = first
-	} else {
-		after.next = first
-	}
-	first.prev, last.next = after, before
-}
-
-func (b *Block) unlink(first, last *Value) {
-	if first.prev == nil {
-		b.first = last.next
-	} else {
-		first.prev.next = last.next
-	}
-	if last.next == nil {
-		b.last = first.prev
-	} else {
-		last.next.prev = first.prev
-	}
-}
-
 // recordsAt returns the list of debug records before an instruction, or at the end.
 func (b *Block) recordsAt(v *Value) **Record {
 	if v == nil {
@@ -197,14 +168,13 @@ func (b *Block) Append(v *Value) *Value { return b.Insert(v, nil) }
 func (v *Value) Erase() {
 	if b := v.Block; b != nil {
 		if v.Records != nil {
-			records := b.recordsAt(v.next)
-			*records = JoinRecords(v.Records, *records)
+			b.Parent.prependRecords(v.Records, b.recordsAt(v.next))
 		}
 		b.unlink(v, v)
 		b.Parent.releaseName(v)
 	}
 	v.DropOperands()
-	v.Block, v.prev, v.next, v.Records, v.erased = nil, nil, nil, nil, true
+	v.Block, v.Records, v.erased = nil, nil, true
 }
 
 // Move takes the instructions first..last, with their debug records, from a
@@ -224,7 +194,7 @@ func (b *Block) Move(first, last, before *Value) {
 // Split moves an instruction and all after it to a new block, which follows b
 // and which b now branches to. The instruction's debug records stay in b.
 func (b *Block) Split(at *Value, name string) *Block {
-	rest := b.Parent.NewBlock(name, b.nextBlock)
+	rest := b.Parent.NewBlock(name, b.NextBlock())
 	records := at.Records
 	at.Records = nil
 	rest.Move(at, b.last, nil)
@@ -304,7 +274,7 @@ func (b *Block) EraseBlock() {
 		v.Records = nil
 		v.Erase()
 	}
-	b.Parent.unlinkBlock(b)
+	b.Parent.blocks.unlink(&b.Value, &b.Value)
 	b.Parent.releaseName(&b.Value)
 	b.erased = true
 }

@@ -163,6 +163,14 @@ func (v *Value) FnAttrString(key string) (value string, found bool) {
 	return v.calleeAttrs().Fn.Lookup(key)
 }
 
+// FnAttr returns a function attribute of a call, or else of its callee, or nil.
+func (v *Value) FnAttr(kind AttrKind) *Attr {
+	if attr := v.Call().Attrs.Fn.Get(kind); attr != nil {
+		return attr
+	}
+	return v.calleeAttrs().Fn.Get(kind)
+}
+
 // RetAttr returns a return attribute of a call, or else of its callee, or nil.
 func (v *Value) RetAttr(kind AttrKind) *Attr {
 	if attr := v.Call().Attrs.Ret.Get(kind); attr != nil {

@@ -201,7 +201,22 @@ func GEPExpr(source *Type, flags Flags, inRange string, operands ...*Value) *Val
 	if inRange != "" {
 		d = rangedGEP{source, inRange}
 	}
-	return composite(OpGEP, GEPResultType(operands), operands, flags, d)
+	gep := composite(OpGEP, GEPResultType(operands), operands, flags, d)
+	if !gep.Type.IsVector() {
+		return gep
+	}
+	// In a vector of addresses each count is a vector, and each field number is not.
+	regular := []*Value{operands[0]}
+	for step := range gep.GEPSteps() {
+		switch index := step.Index; {
+		case step.Struct != nil:
+			step.Index = Int64(source.Context.I32, int64(step.Field))
+		case !index.Type.IsVector():
+			step.Index = Splat(gep.Type.WithScalar(index.Type), index)
+		}
+		regular = append(regular, step.Index)
+	}
+	return composite(OpGEP, gep.Type, regular, flags, d)
 }
 
 // WithOperands returns a constant like v that has other operands, without folding it.

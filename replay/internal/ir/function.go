@@ -17,9 +17,11 @@ type Function struct {
 	// Index numbers the functions of a module from 0, and is not reused.
 	Index int
 
-	first, last          *Block
+	blocks               list
 	numValues, numBlocks int32
 	names                *nameTable
+	// lastMoved is the list of debug records that was last put ahead of another.
+	lastMoved struct{ first, last *Record }
 }
 
 // The operands of a function.
@@ -48,10 +50,18 @@ func (f *Function) NullIsValid(addrSpace uint32) bool {
 func (f *Function) Subprogram() *Node { return f.Attachment(MDDbg) }
 
 // Entry returns the first block, or nil for a declaration.
-func (f *Function) Entry() *Block { return f.first }
+func (f *Function) Entry() *Block { return blockAt(f.blocks.first) }
 
 // LastBlock returns the last block, or nil for a declaration.
-func (f *Function) LastBlock() *Block { return f.last }
+func (f *Function) LastBlock() *Block { return blockAt(f.blocks.last) }
+
+// blockAt is [Value.AsBlock] for a member of a list of blocks, or nil.
+func blockAt(v *Value) *Block {
+	if v == nil {
+		return nil
+	}
+	return v.AsBlock()
+}
 
 // NumValueIDs returns a bound on the IDs of the parameters and instructions.
 func (f *Function) NumValueIDs() int { return int(f.numValues) }
@@ -65,13 +75,13 @@ func (f *Function) newValueID() int32 {
 }
 
 // Blocks yields the blocks in order. The loop may erase the current one.
-func (f *Function) Blocks() iter.Seq[*Block] { return f.first.Onwards() }
+func (f *Function) Blocks() iter.Seq[*Block] { return f.Entry().Onwards() }
 
 // Onwards is like [Function.Blocks], from b on. b may be nil.
 func (b *Block) Onwards() iter.Seq[*Block] {
 	return func(yield func(*Block) bool) {
 		for b := b; b != nil; {
-			next := b.nextBlock
+			next := b.NextBlock()
 			if !yield(b) {
 				return
 			}
@@ -81,12 +91,12 @@ func (b *Block) Onwards() iter.Seq[*Block] {
 }
 
 // Instrs yields every instruction in order. The loop may erase the current one.
-func (f *Function) Instrs() iter.Seq[*Value] { return f.first.InstrsOnwards() }
+func (f *Function) Instrs() iter.Seq[*Value] { return f.Entry().InstrsOnwards() }
 
 // InstrsOnwards is like [Function.Instrs], from b on. b may be nil.
 func (b *Block) InstrsOnwards() iter.Seq[*Value] {
 	return func(yield func(*Value) bool) {
-		for b := b; b != nil; b = b.nextBlock {
+		for b := b; b != nil; b = b.NextBlock() {
 			for v := b.first; v != nil; {
 				next := v.next
 				if !yield(v) {
@@ -113,38 +123,17 @@ func (f *Function) NewBlock(name string, before *Block) *Block {
 // MoveBlock puts b before another block, or at the end if that is nil.
 func (f *Function) MoveBlock(b, before *Block) {
 	if b != before {
-		f.unlinkBlock(b)
+		f.blocks.unlink(&b.Value, &b.Value)
 		f.linkBlock(b, before)
 	}
 }
 
 func (f *Function) linkBlock(b, before *Block) {
-	after := f.last
-	if before == nil {
-		f.last = b
-	} else {
-		after, before.prevBlock = before.prevBlock, b
+	var at *Value
+	if before != nil {
+		at = &before.Value
 	}
-	if after == nil {
-		f.first = b
-	} else {
-		after.nextBlock = b
-	}
-	b.prevBlock, b.nextBlock = after, before
-}
-
-func (f *Function) unlinkBlock(b *Block) {
-	if b.prevBlock == nil {
-		f.first = b.nextBlock
-	} else {
-		b.prevBlock.nextBlock = b.nextBlock
-	}
-	if b.nextBlock == nil {
-		f.last = b.prevBlock
-	} else {
-		b.nextBlock.prevBlock = b.prevBlock
-	}
-	b.prevBlock, b.nextBlock = nil, nil
+	f.blocks.link(&b.Value, &b.Value, at)
 }
 
 // DropBody deletes every block, so that the function uses nothing.
@@ -158,5 +147,5 @@ func (f *Function) DropBody() {
 		v.erased = true
 	}
 	f.DropOperands()
-	f.first, f.last, f.names = nil, nil, nil
+	f.blocks, f.names = list{}, nil
 }

@@ -70,7 +70,7 @@ func (g *Global) Init() *Value { return g.Operand(0) }
 // IsDeclaration reports whether the global is defined elsewhere.
 func (g *Global) IsDeclaration() bool {
 	if g.function != nil {
-		return g.function.first == nil
+		return g.function.blocks.first == nil
 	}
 	return g.Init() == nil
 }

@@ -103,6 +103,8 @@ func TestConstantsHaveOneForm(t *testing.T) {
 		{ir.Aggregate(bytes, []*ir.Value{i8('h'), i8('i')}), ir.Bytes(c, "hi")},
 		{ir.Bytes(c, "\x00\x00"), ir.Zero(bytes)},
 		{ir.Splat(lanes, ir.Poison(c.I32)), ir.Poison(lanes)},
+		{ir.Aggregate(lanes, []*ir.Value{ir.Int64(c.I32, 3), ir.Int64(c.I32, 3)}), ir.Int64(lanes, 3)},
+		{ir.Data(c.Array(c.Int(16), 2), "\x01\x00\xFE\xFF").Element(1), ir.Int64(c.Int(16), -2)},
 		{ir.Int64(lanes, 3).SplatValue(), ir.Int64(c.I32, 3)},
 	} {
 		if pair[0] != pair[1] {
@@ -144,5 +146,45 @@ func TestAttrSetsAreImmutable(t *testing.T) {
 	}
 	if second.WithoutKey("key") != nil {
 		t.Error("the empty set is not nil")
+	}
+}
+
+func TestErasingKeepsRecordsInOrder(t *testing.T) {
+	for _, order := range [][]int{{0, 1, 2, 3}, {3, 2, 1, 0}, {0, 2, 1, 3}, {1, 0, 3, 2}} {
+		_, b := blocksOf(t, "define void @f() { fence acquire fence acquire fence acquire fence acquire ret void }")
+		instrs := slices.Collect(b[0].Instrs())
+		var want, got []*ir.Record
+		for _, v := range instrs {
+			v.Records = new(ir.Record)
+			want = append(want, v.Records)
+		}
+		for _, i := range order {
+			instrs[i].Erase()
+		}
+		for r := b[0].First().Records; r != nil && len(got) <= len(want); r = r.Next {
+			got = append(got, r)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("erasing %v gave %d records, or another order", order, len(got))
+		}
+	}
+}
+
+func TestUsesKnowTheirPositions(t *testing.T) {
+	_, b := blocksOf(t, diamond)
+	branch := b[0].Last()
+	for i := range branch.Ops {
+		if got := branch.Ops[i].Index(); got != i {
+			t.Errorf("operand %d is at %d", i, got)
+		}
+	}
+}
+
+func TestConcatDropsOnlyNewRepeats(t *testing.T) {
+	c, node := ir.NewContext(), ir.NewTuple()
+	a := ir.NewTuple(node, node, ir.IntMD(c.I32, 1))
+	b := ir.NewTuple(ir.IntMD(c.I32, 1), ir.String("s"), node, ir.String("s"))
+	if got, want := ir.Concat(a, b).Ops(), append(a.Ops(), ir.String("s")); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -220,11 +220,11 @@ func (p *parser) expression(word string, start int) *ir.Value {
 		if p.checkCast(op, v.Type, to, start); p.err != nil || v.Type == to {
 			return v
 		}
-		return fold.Rebuild(ir.Expr(op, to, 0, v), []*ir.Value{v})
+		return fold.Expr(ir.Expr(op, to, 0, v))
 	case ir.OpAdd, ir.OpSub, ir.OpXor, ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector:
 		operands := p.constantList()
 		if t := resultType(op, operands); t != nil && p.err == nil {
-			return fold.Rebuild(ir.Expr(op, t, flags, operands...), operands)
+			return fold.Expr(ir.Expr(op, t, flags, operands...))
 		}
 		p.failAt(start, "invalid operands for %s", op)
 	case ir.OpInvalid:
@@ -246,11 +246,11 @@ func (p *parser) gepExpression(flags ir.Flags, start int) *ir.Value {
 	}
 	p.expect('(', "in constantexpr")
 	source := p.valueType()
-	var operands []*ir.Value
+	operands := make([]*ir.Value, 0, 4)
 	for p.more(false, ')', "in constantexpr") {
 		operands = append(operands, p.typedConstant())
 	}
-	if p.indexed || len(operands) == 0 {
+	if p.indexed || len(operands) == 0 || !source.IsAggregate() || ir.GEPResultType(operands).IsVector() {
 		p.checkGEP(source, operands, start)
 	} else {
 		// The struct that it indexes may be defined further down.
@@ -259,17 +259,7 @@ func (p *parser) gepExpression(flags ir.Flags, start int) *ir.Value {
 	if p.err != nil {
 		return nil
 	}
-	if base := operands[0]; base.IsUndef() && ir.GEPResultType(operands) == base.Type {
-		return base
-	}
-	moves := inRange != "" || ir.GEPResultType(operands) != operands[0].Type
-	for _, index := range operands[1:] {
-		moves = moves || !index.IsZero() && !index.IsUndef()
-	}
-	if !moves {
-		return operands[0]
-	}
-	return ir.GEPExpr(source, flags, inRange, operands...)
+	return fold.Expr(ir.GEPExpr(source, flags, inRange, operands...))
 }
 
 // dataArray reads an array of plain numbers without making a constant of each. It
@@ -298,7 +288,7 @@ func (p *parser) dataArray(t *ir.Type) *ir.Value {
 
 func (p *parser) aggregate(t *ir.Type) *ir.Value {
 	start, opener := p.start, p.tok
-	if opener == '[' && t.IsDataArray() {
+	if opener == '[' && t.IsDataArray() && t.Len > 0 {
 		if v := p.dataArray(t); v != nil {
 			return v
 		}
@@ -329,6 +319,9 @@ func (p *parser) aggregate(t *ir.Type) *ir.Value {
 			p.failAt(start, "element %d of constant has type '%s' but expected '%s'", i, elem.Type, want)
 			return nil
 		}
+	}
+	if kind == ir.ArrayKind && len(elems) == 0 {
+		return ir.Poison(t) // as LLVM reads "[]"
 	}
 	return ir.Aggregate(t, elems)
 }

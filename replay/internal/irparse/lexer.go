@@ -1,7 +1,6 @@
 package irparse
 
 import (
-	"encoding/hex"
 	"fmt"
 	"strconv"
 	"strings"
@@ -53,6 +52,7 @@ type syntaxError struct {
 const (
 	nameChar = 1 << iota
 	digitChar
+	hexChar
 	blankChar
 	// nestingChar marks the bytes that skipNested must look at.
 	nestingChar
@@ -66,6 +66,7 @@ var charClass = func() (table [256]uint8) {
 	}
 	mark(nameChar, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-$._")
 	mark(nameChar|digitChar, "0123456789")
+	mark(hexChar, "0123456789abcdefABCDEF")
 	mark(blankChar, " \t\r\n\x00")
 	mark(nestingChar, "\";/{}()")
 	return table
@@ -271,8 +272,14 @@ func (l *lexer) number() {
 
 // lineEnd returns where a comment stops. As in LLVM, a lone CR ends it too.
 func (l *lexer) lineEnd(i int) int {
-	if n := strings.IndexAny(l.src[i:], "\r\n"); n >= 0 {
-		return i + n
+	// Searching for one byte is many times faster than for either of two. The
+	// window keeps that short in a file that lacks one of them.
+	const window = 256
+	for ; i < len(l.src); i += window {
+		line, _, fed := strings.Cut(l.src[i:min(i+window, len(l.src))], "\n")
+		if line, _, returned := strings.Cut(line, "\r"); fed || returned {
+			return i + len(line)
+		}
 	}
 	return len(l.src)
 }
@@ -281,21 +288,24 @@ func unescape(text string) string {
 	if strings.IndexByte(text, '\\') < 0 {
 		return text
 	}
-	out := make([]byte, 0, len(text))
-	var escaped [1]byte
+	var out strings.Builder
+	out.Grow(len(text))
 	for i := 0; i < len(text); i++ {
 		c := text[i]
-		if c == '\\' && i+1 < len(text) {
-			if text[i+1] == '\\' {
-				i++
-			} else if _, err := hex.Decode(escaped[:], []byte(text[i+1:min(i+3, len(text))])); err == nil {
-				c, i = escaped[0], i+2
-			}
+		switch {
+		case c != '\\':
+		case i+2 < len(text) && charClass[text[i+1]]&charClass[text[i+2]]&hexChar != 0:
+			c, i = hexValue(text[i+1])<<4|hexValue(text[i+2]), i+2
+		case i+1 < len(text) && text[i+1] == '\\':
+			i++
 		}
-		out = append(out, c)
+		out.WriteByte(c)
 	}
-	return string(out)
+	return out.String()
 }
+
+// hexValue relies on ASCII: a letter has bit 6 set, and 'a' and 'A' end in 1.
+func hexValue(digit byte) byte { return digit&15 + digit>>6*9 }
 
 // skipNested moves past the bracket that matches the current one, without
 // making tokens. It reports whether there is one.
@@ -329,99 +339,4 @@ func (l *lexer) skipNested() bool {
 		}
 	}
 	return false
-}
-
-func (l *lexer) accept(tok token) bool {
-	if l.tok != tok {
-		return false
-	}
-	l.advance()
-	return true
-}
-
-func (l *lexer) at(word string) bool { return l.tok == tWord && l.text == word }
-
-func (l *lexer) acceptWord(word string) bool { return l.at(word) && l.accept(tWord) }
-
-// acceptOneOf reads a word from a list and returns its position, or returns -1.
-func (l *lexer) acceptOneOf(words []string) int {
-	if l.tok == tWord {
-		for i, word := range words {
-			if word == l.text {
-				l.advance()
-				return i
-			}
-		}
-	}
-	return -1
-}
-
-// keyword reads and returns a word if it is in a list, or returns "".
-func (l *lexer) keyword(words ...string) string {
-	if i := l.acceptOneOf(words); i >= 0 {
-		return words[i]
-	}
-	return ""
-}
-
-// expect reads a punctuation mark. context completes the error message.
-func (l *lexer) expect(tok token, context string) {
-	if !l.accept(tok) {
-		l.fail("expected '%c' %s", byte(tok), context)
-	}
-}
-
-func (l *lexer) expectWord(word, context string) {
-	if !l.acceptWord(word) {
-		l.fail("expected '%s' %s", word, context)
-	}
-}
-
-// more reports whether a comma-separated list that ends with closer has another
-// item, and reads the comma or the closer. first says that no item has been read.
-func (l *lexer) more(first bool, closer token, context string) bool {
-	if l.tok == closer || l.tok == tEOF || !first && !l.accept(',') {
-		l.expect(closer, context)
-		return false
-	}
-	return true
-}
-
-func (l *lexer) stringLiteral() string {
-	text := l.text
-	if !l.accept(tString) {
-		l.fail("expected string constant")
-	}
-	return text
-}
-
-func (l *lexer) unsigned(bits int) uint64 {
-	n, ok := l.num, l.tok == tInt
-	if ok && !l.numbered {
-		var err error
-		n, err = strconv.ParseUint(l.text, 10, 64)
-		ok = err == nil
-	}
-	if !ok {
-		l.fail("expected integer")
-		return 0
-	}
-	if bits < 64 && n>>bits != 0 {
-		l.fail("expected %d-bit integer (too large)", bits)
-		return 0
-	}
-	l.advance()
-	return n
-}
-
-// parenthesized reads "(...)" and returns the text inside.
-func (l *lexer) parenthesized() string {
-	from := l.next
-	if l.tok != '(' || !l.skipNested() {
-		l.fail("expected '(' and a matching ')'")
-	}
-	if l.err != nil {
-		return ""
-	}
-	return l.src[from : l.prevEnd-1]
 }

@@ -1,18 +1,18 @@
 package irparse_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"github.com/relit-project/relit/internal/llvmtest"
 	"github.com/relit-project/relit/replay/internal/irparse"
 	"github.com/relit-project/relit/replay/internal/irprint"
 	"github.com/relit-project/relit/replay/internal/verify"
+	"github.com/rogpeppe/go-internal/diff"
 )
 
 // reprint does what "opt -S" does with its standard input.
@@ -147,4 +147,29 @@ func BenchmarkRoundTrip(b *testing.B) {
 			}
 		})
 	}
+}
+
+// TestLargeParts has parts that fill many buffers, and a chain of equal locations.
+func TestLargeParts(t *testing.T) {
+	const count = 3000
+	var source strings.Builder
+	fmt.Fprintf(&source, "@table = global [%d x i32] [i32 0%s]\n", 4*count+1, strings.Repeat(", i32 -123456", 4*count))
+	fmt.Fprintf(&source, "@text = global [%d x i8] c\"%s\"\ndefine void @f(i32 %%v0) !dbg !0 {\n", 20*count, strings.Repeat(`\FF`, 20*count))
+	for i := range count {
+		fmt.Fprintf(&source, "  %%v%d = add i32 %%v%d, %d, !dbg !%d ; %s\n", i+1, i/2, i, 10+i%200, strings.Repeat("x", i%600))
+	}
+	source.WriteString(`  ret void
+}
+!llvm.module.flags = !{!2}
+!2 = !{i32 2, !"Debug Info Version", i32 3}
+!0 = distinct !DISubprogram(name: "f", unit: !1)
+!1 = distinct !DICompileUnit(language: DW_LANG_C, file: !DIFile(filename: "a.c", directory: ""))
+!llvm.dbg.cu = !{!1}
+!8 = !DILocation(line: 1, scope: !0)
+!9 = !DILocation(line: 1, scope: !0)
+`)
+	for i := 10; i < 210; i++ {
+		fmt.Fprintf(&source, "!%d = !DILocation(line: 2, scope: !0, inlinedAt: !%d)\n", i, i-2)
+	}
+	expectPrinted(t, source.String(), run(t, "opt", source.String(), "-S"))
 }

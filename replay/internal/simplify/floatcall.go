@@ -108,11 +108,14 @@ func floatExtreme(name string, a, b *ir.Value, flags ir.Flags) *ir.Value {
 			return quieted(b)
 		}
 	}
-	opposite := map[string]string{"min": "max", "max": "min"}[name[:3]] + name[3:]
+	// A minimum and a maximum of one kind differ only in their first three letters.
+	isAlike := func(sibling string) bool {
+		return (strings.HasPrefix(sibling, "min") || strings.HasPrefix(sibling, "max")) && sibling[3:] == name[3:]
+	}
 	for nested, other := range match.Swaps(a, b) {
 		x, y := match.Args(nested, name)
-		if sibling := other.Intrinsic(); x != nil && (x == other || y == other ||
-			(sibling == name || sibling == opposite) && match.Partner(x, y, other.Operand(0)) == other.Operand(1)) {
+		if x != nil && (x == other || y == other ||
+			isAlike(other.Intrinsic()) && match.Partner(x, y, other.Operand(0)) == other.Operand(1)) {
 			return nested
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/match"
 )
 
 // A mask says which lane of a shuffle's two sources goes to each lane of its result.
@@ -13,16 +14,12 @@ type mask struct {
 	sourceLanes int
 }
 
+// anyLane is what [match.MaskLane] gives for poison.
 const anyLane = -1
 
 func maskOf(shuffle *ir.Value, buffer []int) mask {
-	constant := shuffle.Operand(2)
-	for i := range shuffle.Type.Len {
-		pick := anyLane
-		if lane := constant.Element(i); lane != nil && lane.Op == ir.OpConstInt {
-			pick = int(lane.Int().Uint64())
-		}
-		buffer = append(buffer, pick)
+	for i := range int(shuffle.Type.Len) {
+		buffer = append(buffer, match.MaskLane(shuffle.Operand(2), i))
 	}
 	return mask{buffer, int(shuffle.Operand(0).Type.Len)}
 }

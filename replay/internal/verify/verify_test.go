@@ -47,6 +47,7 @@ var cases = [][2]string{
 	{body(invoke + "ok: phi i32 [%r, %e]; ret void;" + landing + "ret void"), ""},
 	{body(invoke + "ok: ret void;" + landing + "store i32 %r, ptr %p; ret void"), "Instruction does not dominate"},
 	{body(invoke + "ok: store i32 %r, ptr %p; ret void;" + landing + "br label %ok"), "Instruction does not dominate"},
+	{body(invoke + "ok: store i32 %r, ptr %p; store i32 %r, ptr %p; br label %ok;" + landing + "ret void"), ""},
 	{body(invoke + "ok: ret void; pad: ret void"), "The unwind destination does not have an exception handling instruction!"},
 	{body(invoke + "ok: br label %pad;" + landing + "ret void"), "Block containing LandingPadInst must be jumped to only by"},
 	{body(invoke + "ok: ret void; pad: landingpad i8; ret void"), "LandingPadInst needs at least one clause"},
