@@ -6,14 +6,14 @@ import (
 	"github.com/relit-project/relit/replay/internal/match"
 )
 
-// SelectMinMax returns the minimum or maximum that a select computes. It knows
+// selectMinMax returns the minimum or maximum that a select computes. It knows
 // more ways to write one than [match.Extreme].
-func SelectMinMax(v *ir.Value) match.MinMax {
+func selectMinMax(v *ir.Value) match.MinMax {
 	cond, ifTrue, ifFalse := match.Arms(v)
 	return ArmsMinMax(match.ICmp(cond), ifTrue, ifFalse)
 }
 
-// ArmsMinMax is [SelectMinMax] for the parts of a select.
+// ArmsMinMax is [selectMinMax] for the parts of a select.
 func ArmsMinMax(c match.Cmp, ifTrue, ifFalse *ir.Value) match.MinMax {
 	if c.A == nil || c.Pred.IsEquality() || c.A.Type != ifTrue.Type {
 		return match.MinMax{}

@@ -294,7 +294,7 @@ func idiomRange(v *ir.Value, full intrange.Range) intrange.Range {
 	width := full.Width()
 	switch negation, negated, ok := selectAbs(v); {
 	case !ok:
-		return extremeRange(SelectMinMax(v), full)
+		return extremeRange(selectMinMax(v), full)
 	case negated:
 		return intrange.Closed(apint.MinSigned(width), apint.Zero(width))
 	case match.Neg(match.With(negation, ir.NSW)) != nil:

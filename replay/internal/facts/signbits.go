@@ -162,7 +162,7 @@ func clamp(v *ir.Value, describe func(*ir.Value) match.MinMax) (low, high apint.
 	return low, high, low.SLE(high)
 }
 
-func selectClamp(v *ir.Value) (low, high apint.Int, ok bool) { return clamp(v, SelectMinMax) }
+func selectClamp(v *ir.Value) (low, high apint.Int, ok bool) { return clamp(v, selectMinMax) }
 
 func intrinsicClamp(v *ir.Value) (low, high apint.Int, ok bool) {
 	return clamp(v, func(v *ir.Value) match.MinMax {

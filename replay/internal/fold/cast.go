@@ -18,7 +18,7 @@ func Cast(l *ir.Layout, op ir.Op, v *ir.Value, to *ir.Type) *ir.Value {
 	switch op {
 	case ir.OpPtrToInt, ir.OpPtrToAddr:
 		if address := addressOf(l, v); address != nil {
-			return Resize(l, address, to, false)
+			return resize(l, address, to, false)
 		}
 	case ir.OpBitCast:
 		if reshaped := reshape(l, v, to); reshaped != nil {
@@ -28,8 +28,8 @@ func Cast(l *ir.Layout, op ir.Op, v *ir.Value, to *ir.Type) *ir.Value {
 	return castOrExpr(op, v, to)
 }
 
-// Resize extends or truncates an integer.
-func Resize(l *ir.Layout, v *ir.Value, to *ir.Type, signed bool) *ir.Value {
+// resize extends or truncates an integer.
+func resize(l *ir.Layout, v *ir.Value, to *ir.Type, signed bool) *ir.Value {
 	switch {
 	case v.Type == to:
 		return v
@@ -49,7 +49,7 @@ func intPtrType(l *ir.Layout, pointer *ir.Type) *ir.Type {
 // addressOf returns the integer that a pointer expression is made from, or nil.
 func addressOf(l *ir.Layout, v *ir.Value) *ir.Value {
 	if v.Op == ir.OpIntToPtr {
-		return Resize(l, v.Operand(0), intPtrType(l, v.Type), false)
+		return resize(l, v.Operand(0), intPtrType(l, v.Type), false)
 	}
 	if v.Op != ir.OpGEP || !v.Type.IsPointer() {
 		return nil

@@ -82,7 +82,7 @@ func WithOperands(l *ir.Layout, instr *ir.Value, operands []*ir.Value) *ir.Value
 	}
 	switch instr.Op {
 	case ir.OpGEP:
-		return GEP(l, instr, operands)
+		return gepValue(l, instr, operands)
 	case ir.OpICmp, ir.OpFCmp:
 		return CompareIn(l, instr.Func(), instr.Pred, operands[0], operands[1])
 	case ir.OpFreeze:

@@ -11,8 +11,8 @@ import (
 	"github.com/relit-project/relit/replay/internal/match"
 )
 
-// GEP returns the value that a getelementptr would have with the given constant operands.
-func GEP(l *ir.Layout, like *ir.Value, operands []*ir.Value) *ir.Value {
+// gepValue returns the value that a getelementptr would have with the given constant operands.
+func gepValue(l *ir.Layout, like *ir.Value, operands []*ir.Value) *ir.Value {
 	if like.ElemType().IsScalable() {
 		return nil
 	}
@@ -35,7 +35,7 @@ func withIndexWidth(l *ir.Layout, gep *ir.Value) *ir.Value {
 	operands := []*ir.Value{gep.Pointer()}
 	for step := range gep.GEPSteps() {
 		if step.Struct == nil {
-			step.Index = Resize(l, step.Index, step.Index.Type.WithScalar(indexType), true)
+			step.Index = resize(l, step.Index, step.Index.Type.WithScalar(indexType), true)
 		}
 		if step.Index == nil {
 			return gep

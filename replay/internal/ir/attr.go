@@ -52,11 +52,13 @@ type AttrSet struct {
 }
 
 // NewAttrSet returns the set of the given attributes. Of two alike, the later wins.
-func NewAttrSet(attrs ...Attr) *AttrSet {
-	if len(attrs) == 0 {
+func NewAttrSet(attrs ...Attr) *AttrSet { return attrSetOf(slices.Clone(attrs)) }
+
+// attrSetOf is [NewAttrSet] for a list that it may keep.
+func attrSetOf(list []Attr) *AttrSet {
+	if len(list) == 0 {
 		return nil
 	}
-	list := slices.Clone(attrs)
 	slices.Reverse(list)
 	slices.SortStableFunc(list, compareAttrs)
 	s := &AttrSet{list: slices.CompactFunc(list, func(a, b Attr) bool { return compareAttrs(a, b) == 0 })}
@@ -127,7 +129,7 @@ func (s *AttrSet) HasKey(key string) bool {
 func (s *AttrSet) With(attrs ...Attr) *AttrSet {
 	for _, attr := range attrs {
 		if !slices.Contains(s.All(), attr) {
-			return NewAttrSet(slices.Concat(s.All(), attrs)...)
+			return attrSetOf(slices.Concat(s.All(), attrs))
 		}
 	}
 	return s
@@ -149,7 +151,7 @@ func (s *AttrSet) WithoutKey(key string) *AttrSet {
 }
 
 func (s *AttrSet) filter(drop func(Attr) bool) *AttrSet {
-	return NewAttrSet(slices.DeleteFunc(slices.Clone(s.All()), drop)...)
+	return attrSetOf(slices.DeleteFunc(slices.Clone(s.All()), drop))
 }
 
 // ForType returns the set less the attributes that a value of type t cannot have.

@@ -56,12 +56,12 @@ func (n *Node) Scope() *Scope {
 	s := new(Scope)
 	body.scope = s
 	if n.Kind == "DISubprogram" {
-		s.Subprogram, s.Name, s.LinkageName = n, n.StringField("name"), n.StringField("linkageName")
+		s.Subprogram, s.Name, s.LinkageName = n, n.stringField("name"), n.stringField("linkageName")
 		s.Line, s.ScopeLine = uint32(n.UintField("line")), uint32(n.UintField("scopeLine"))
 	} else if parent := n.NodeField("scope"); parent != nil {
 		*s = *parent.Scope()
 	}
-	s.File = n.NodeField("file").StringField("filename")
+	s.File = n.NodeField("file").stringField("filename")
 	s.Discriminator = uint32(n.UintField("discriminator"))
 	return s
 }

@@ -113,18 +113,18 @@ func (v *Value) NumSuccs() int {
 	return count
 }
 
-// SuccOperand returns the position of successor i among a terminator's operands.
-func (v *Value) SuccOperand(i int) int {
+// succOperand returns the position of successor i among a terminator's operands.
+func (v *Value) succOperand(i int) int {
 	first, stride, _ := v.successors()
 	return first + i*stride
 }
 
 // Succ returns successor i of a terminator. A branch has its true side first, a
 // switch its default, and an invoke its normal destination.
-func (v *Value) Succ(i int) *Block { return v.Operand(v.SuccOperand(i)).AsBlock() }
+func (v *Value) Succ(i int) *Block { return v.Operand(v.succOperand(i)).AsBlock() }
 
 // SetSucc redirects edge i of a terminator.
-func (v *Value) SetSucc(i int, dest *Block) { v.SetOperand(v.SuccOperand(i), &dest.Value) }
+func (v *Value) SetSucc(i int, dest *Block) { v.SetOperand(v.succOperand(i), &dest.Value) }
 
 // UnwindDest returns where an invoke, cleanupret or catchswitch unwinds to, or
 // nil if that is the caller.
@@ -161,8 +161,8 @@ func (v *Value) Cases() iter.Seq2[*Value, *Block] {
 	}
 }
 
-// SwitchDest returns where a switch goes for an integer constant.
-func (v *Value) SwitchDest(cond *Value) *Block {
+// switchDest returns where a switch goes for an integer constant.
+func (v *Value) switchDest(cond *Value) *Block {
 	for value, dest := range v.Cases() {
 		if value == cond {
 			return dest
@@ -178,7 +178,7 @@ func (v *Value) SuccessorFor(cond *Value) *Block {
 	case cond == nil || cond.Op != OpConstInt:
 		return nil
 	case v.Op == OpSwitch:
-		return v.SwitchDest(cond)
+		return v.switchDest(cond)
 	case cond.IsZero():
 		return v.Succ(1)
 	}

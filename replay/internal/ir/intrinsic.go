@@ -2,9 +2,9 @@ package ir
 
 import "strings"
 
-// IntrinsicBase returns the name of an intrinsic without "llvm." and without the
+// intrinsicBase returns the name of an intrinsic without "llvm." and without the
 // suffixes that spell its overloaded types. It returns "" for any other name.
-func IntrinsicBase(name string) string {
+func intrinsicBase(name string) string {
 	base, ok := strings.CutPrefix(name, "llvm.")
 	if !ok {
 		return ""

@@ -159,8 +159,8 @@ func (n *Node) Field(name string) Metadata { return n.At(n.fieldIndex(name)) }
 // NodeField returns a field if it is a node, or nil.
 func (n *Node) NodeField(name string) *Node { return n.NodeAt(n.fieldIndex(name)) }
 
-// StringField returns a field if it is a string, or "".
-func (n *Node) StringField(name string) string { return n.StringAt(n.fieldIndex(name)) }
+// stringField returns a field if it is a string, or "".
+func (n *Node) stringField(name string) string { return n.StringAt(n.fieldIndex(name)) }
 
 // UintField returns a field if it is an unsigned number, or 0.
 func (n *Node) UintField(name string) uint64 {

@@ -92,7 +92,7 @@ func (m *Module) Define(g *Global, op Op, valueType *Type) {
 
 // DefineFunction makes g a function, with no body yet.
 func (m *Module) DefineFunction(g *Global, signature *Type) *Function {
-	f := &Function{Global: g, Signature: signature, Index: m.numFunctions, Intrinsic: IntrinsicBase(g.Name)}
+	f := &Function{Global: g, Signature: signature, Index: m.numFunctions, Intrinsic: intrinsicBase(g.Name)}
 	m.numFunctions++
 	g.Op, g.ValueType, g.function = OpFunction, signature, f
 	g.Ops = []Use{{user: &g.Value}, {user: &g.Value}, {user: &g.Value}}

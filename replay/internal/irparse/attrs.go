@@ -28,8 +28,6 @@ var olderMemoryWords = map[string]ir.MemoryEffects{
 	"inaccessiblememonly": ir.InaccessibleMem, "inaccessiblemem_or_argmemonly": ir.ArgMemory | ir.InaccessibleMem,
 }
 
-type attrGroup []ir.Attr
-
 // An attrPlace is where a list of attributes stands, which decides what it may hold.
 type attrPlace uint8
 
@@ -54,6 +52,9 @@ func (p *parser) attrSet(place attrPlace) *ir.AttrSet {
 	if p.start == start || p.err != nil || len(groups) > 0 && !p.indexed {
 		return nil
 	}
+	if len(groups) == 1 && len(p.attrs) == 0 {
+		return p.attrGroups.get(groups[0])
+	}
 	// The character before the list keeps apart equal words in different places.
 	source := p.src[start:p.prevEnd]
 	if place == onFunction && len(p.attrs) > 0 {
@@ -62,7 +63,7 @@ func (p *parser) attrSet(place attrPlace) *ir.AttrSet {
 	set, found := p.attrSets[source]
 	if !found {
 		for _, group := range groups {
-			p.attrs = append(p.attrs, p.attrGroups[group]...)
+			p.attrs = append(p.attrs, p.attrGroups.get(group).All()...)
 		}
 		set = ir.NewAttrSet(p.attrs...)
 		p.attrSets[source] = set
@@ -270,7 +271,7 @@ func (p *parser) attrGroupDefinition() {
 		p.fail("unknown attribute '%s'", p.text)
 	}
 	p.expect('}', "at end of attribute group")
-	p.attrGroups[id] = append(p.attrGroups[id], p.attrs...)
+	p.attrGroups.set(id, p.attrGroups.get(id).With(p.attrs...))
 }
 
 // callingConv reads a calling convention if there is one.

@@ -36,12 +36,12 @@ type blockAddressKey struct {
 	label    ident // with no offset
 }
 
-func (p *parser) resolveBlockAddresses(bodies []deferredBody) {
+func (p *parser) resolveBlockAddresses(bodies []*deferredBody) {
 	if len(p.blockAddresses) == 0 {
 		return
 	}
-	for i := range bodies {
-		f := bodies[i].function
+	for _, body := range bodies {
+		f := body.function
 		resolve := func(label ident, b *ir.Block) {
 			if address := p.blockAddresses[blockAddressKey{&f.Value, label}]; address != nil {
 				address.constant.ResolveBlockAddress(b)
@@ -52,7 +52,7 @@ func (p *parser) resolveBlockAddresses(bodies []deferredBody) {
 				resolve(ident{name: b.Name}, b)
 			}
 		}
-		for _, b := range bodies[i].numberedBlocks {
+		for _, b := range body.numberedBlocks {
 			resolve(ident{number: b.number, numbered: true}, b.block)
 		}
 	}

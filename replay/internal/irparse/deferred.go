@@ -62,7 +62,7 @@ func (f *file) readDeferred(top *topLevel) *syntaxError {
 	errs := make([]*syntaxError, len(top.bodies)+nodeJobs)
 	parallel.Each(len(errs), f.newParser, func(p *parser, job int) {
 		if job < len(top.bodies) {
-			p.readBody(&top.bodies[job])
+			p.readBody(top.bodies[job])
 		} else {
 			first := (job - len(top.bodies)) * nodesPerJob
 			p.checkNodes(f.nodes.inOrder[first:min(first+nodesPerJob, len(f.nodes.inOrder))])

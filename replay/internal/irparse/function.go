@@ -68,7 +68,7 @@ func (p *parser) function(isDefinition bool) {
 		p.fail("expected '{' in function body")
 	}
 	body := p.skipDeferred("\n}", "this function's body is never closed")
-	p.top.bodies = append(p.top.bodies, deferredBody{function: f, params: params, extent: body})
+	p.top.bodies = append(p.top.bodies, &deferredBody{function: f, params: params, extent: body})
 }
 
 func (p *parser) parameters(result *ir.Type, attrs *ir.AttrList) (signature *ir.Type, names []ident) {

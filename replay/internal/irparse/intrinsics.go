@@ -10,10 +10,10 @@ import (
 )
 
 // declareIntrinsics gives each call of an undeclared intrinsic its callee.
-func (p *parser) declareIntrinsics(bodies []deferredBody) {
+func (p *parser) declareIntrinsics(bodies []*deferredBody) {
 	var calls []undeclaredCall
-	for i := range bodies {
-		calls = append(calls, bodies[i].undeclared...)
+	for _, body := range bodies {
+		calls = append(calls, body.undeclared...)
 	}
 	slices.SortStableFunc(calls, func(a, b undeclaredCall) int { return strings.Compare(a.id.name, b.id.name) })
 	for _, c := range calls {

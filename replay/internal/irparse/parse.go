@@ -68,7 +68,7 @@ type file struct {
 	// unnamed holds the globals that have numbers. The module has the others.
 	unnamed    numbered[*ir.Global]
 	comdats    hashtable.Map[*ir.Comdat]
-	attrGroups map[uint64]attrGroup
+	attrGroups numbered[*ir.AttrSet]
 	nodes      *nodeIndex
 	// indexed is set once the first pass has seen every definition.
 	indexed bool
@@ -127,7 +127,7 @@ func Parse(name, src string, options Options) (*ir.Module, error) {
 func parse(name, src string, options Options, hasty bool) (*ir.Module, *syntaxError) {
 	mod := ir.NewModule(name)
 	f := &file{source: src, mod: mod, ctx: mod.Context, nodes: new(nodeIndex),
-		attrGroups: map[uint64]attrGroup{}, blockAddresses: map[blockAddressKey]*blockAddress{}}
+		blockAddresses: map[blockAddressKey]*blockAddress{}}
 	p := f.newParser()
 	f.lazy, p.hasty = p, hasty
 	top := p.readTopLevel(options)
@@ -150,10 +150,10 @@ func (p *parser) link(top *topLevel) {
 	}
 	p.arena.TakePending().Link()
 	p.arena.Detached = false
-	for i := range top.bodies {
+	for _, body := range top.bodies {
 		// LLVM moves the earlier uses over from a placeholder, which reverses them.
-		top.bodies[i].function.ReverseUses()
-		top.bodies[i].uses.Link()
+		body.function.ReverseUses()
+		body.uses.Link()
 	}
 	p.declareIntrinsics(top.bodies)
 	p.upgradeIntrinsics(top)

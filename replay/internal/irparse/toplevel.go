@@ -11,7 +11,7 @@ import (
 
 // topLevel is what the first pass leaves for later.
 type topLevel struct {
-	bodies []deferredBody
+	bodies []*deferredBody
 	// tail delivers the index of the nodes that end the file. It may be nil.
 	tail    <-chan *nodeIndex
 	structs []definedStruct

@@ -18,9 +18,9 @@ func (p *parser) noteAccessTag(v *ir.Value) {
 	p.body.oddlyTagged = append(p.body.oddlyTagged, v)
 }
 
-func upgradeAccessTags(bodies []deferredBody) {
-	for i := range bodies {
-		for _, v := range bodies[i].oddlyTagged {
+func upgradeAccessTags(bodies []*deferredBody) {
+	for _, body := range bodies {
+		for _, v := range body.oddlyTagged {
 			tag := v.Attachment(ir.MDTBAA)
 			ops, offset := tag.Ops(), ir.IntMD(v.Type.Context.I64, 0)
 			switch {

@@ -17,6 +17,7 @@ type numbering struct {
 	groups      []string
 	groupByText map[string]int
 	groupBySet  map[*ir.AttrSet]int
+	scratch     writer // for the text of a group
 
 	merger
 	// nodes has the class that each number stands for.
@@ -54,9 +55,9 @@ func (n *numbering) addGroup(set *ir.AttrSet) {
 	if _, known := n.groupBySet[set]; known || set == nil {
 		return
 	}
-	w := writer{}
-	w.attrs(set, true)
-	text := string(w.out)
+	n.scratch.out = n.scratch.out[:0]
+	n.scratch.attrs(set, true)
+	text := string(n.scratch.out)
 	if _, known := n.groupByText[text]; !known {
 		n.groupByText[text], n.groups = len(n.groups), append(n.groups, text)
 	}

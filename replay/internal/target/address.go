@@ -62,7 +62,7 @@ func uniformValue(v *ir.Value) *ir.Value {
 }
 
 func (t *Machine) isLegalAddress(a address) bool {
-	if t.arch == Generic {
+	if t.arch == generic {
 		return a.global == nil && a.offset == 0 && (a.scale == 0 || a.scale == 1)
 	}
 	if a.offset != int64(int32(a.offset)) || a.global != nil && !t.canDisplaceGlobal(a) {
@@ -84,7 +84,7 @@ func (p *platform) canDisplaceGlobal(a address) bool {
 	switch {
 	case p.needsIndirection(a.global):
 		return false
-	case p.arch == AMD64 && (p.codeModel != smallCode || p.relocation == positionIndependent):
+	case p.arch == amd64 && (p.codeModel != smallCode || p.relocation == positionIndependent):
 		return a.offset == 0 && a.scale <= 1
 	case p.codeModel == kernelCode:
 		return a.offset >= 0
@@ -100,11 +100,11 @@ func (p *platform) needsIndirection(g *ir.Global) bool {
 	}
 	elsewhere := g.IsDeclaration() || g.Linkage == ir.AvailableExternally
 	if g.DSOLocal {
-		return p.system == darwinSystem && p.arch == X86 && pic && (elsewhere || g.Linkage == ir.Common)
+		return p.system == darwinSystem && p.arch == i386 && pic && (elsewhere || g.Linkage == ir.Common)
 	}
 	switch p.system {
 	case elfSystem:
-		return p.arch == AMD64 || p.relocation != static
+		return p.arch == amd64 || p.relocation != static
 	case darwinSystem:
 		strong := !elsewhere && (g.Linkage == ir.External || g.Linkage == ir.Appending)
 		return !strong && p.relocation != static && p.codeModel != largeCode
@@ -114,7 +114,7 @@ func (p *platform) needsIndirection(g *ir.Global) bool {
 
 // effectiveRelocation returns the relocation model that the system really uses.
 func (p *platform) effectiveRelocation() relocationModel {
-	wide, darwin := p.arch == AMD64, p.system == darwinSystem
+	wide, darwin := p.arch == amd64, p.system == darwinSystem
 	switch {
 	case wide && (darwin || p.relocation == dynamicNoPIC || p.relocation == defaultRelocation && p.system != elfSystem):
 		return positionIndependent

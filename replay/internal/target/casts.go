@@ -4,7 +4,7 @@ import "github.com/relit-project/relit/replay/internal/ir"
 
 func (t *Machine) isFreeCast(v *ir.Value) bool {
 	from, to := v.Operand(0).Type, v.Type
-	if t.arch == Generic || to.Scalable {
+	if t.arch == generic || to.Scalable {
 		return t.isFreeByLayout(v.Op, from, to)
 	}
 	switch v.Op {

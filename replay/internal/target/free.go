@@ -62,7 +62,7 @@ func (t *Machine) isFreeIntrinsic(call *ir.Value) bool {
 	case "powi":
 		// A power of 1 takes no multiplication.
 		exponent := call.Operand(1)
-		return t.arch != Generic && exponent.Op == ir.OpConstInt && exponent.Int().IsOne()
+		return t.arch != generic && exponent.Op == ir.OpConstInt && exponent.Int().IsOne()
 	case "vector.extract", "vector.insert":
 		return t.isFreeSubvectorCall(call)
 	}

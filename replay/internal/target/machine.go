@@ -18,7 +18,7 @@ const (
 // A platform is what all the functions of a module have in common.
 type platform struct {
 	Options
-	arch   Arch
+	arch   architecture
 	layout *ir.Layout
 	system system
 }
@@ -55,14 +55,14 @@ type Machine struct {
 // NewMachines returns an error if the module's architecture is not modelled. As
 // opt does, it writes -mcpu and -mattr into the attributes of the functions.
 func NewMachines(m *ir.Module, o Options) (*Machines, error) {
-	arch := ArchOf(m.Triple)
-	if arch == Other {
+	arch := archOf(m.Triple)
+	if arch == otherArch {
 		name, _, _ := strings.Cut(m.Triple, "-")
 		return nil, fmt.Errorf("the architecture '%s' is not modelled: the target triple must be x86 or absent", name)
 	}
 	p := platform{Options: o, arch: arch, layout: m.Layout, system: systemOf(m.Triple)}
 	p.relocation = p.effectiveRelocation()
-	if arch != Generic {
+	if arch != generic {
 		o.stamp(m)
 	}
 	return &Machines{p, map[*ir.AttrSet]*Machine{}, map[machineSpec]*Machine{}}, nil
@@ -105,7 +105,7 @@ func (p *platform) featuresOf(spec machineSpec) featureSet {
 	if spec.softFloat {
 		s = s.edited("+soft-float")
 	}
-	if p.arch == AMD64 {
+	if p.arch == amd64 {
 		return s.edited("+sse2").edited(spec.features)
 	}
 	return s.edited(spec.features).without(enabledBy("ccmp cf egpr ndd nf ppx push2pop2 uintr zu"))
@@ -113,7 +113,7 @@ func (p *platform) featuresOf(spec machineSpec) featureSet {
 
 func (p *platform) newMachine(spec machineSpec) *Machine {
 	t := &Machine{platform: p}
-	if p.arch == Generic {
+	if p.arch == generic {
 		return t
 	}
 	s := p.featuresOf(spec)
@@ -142,7 +142,7 @@ func (p *platform) newMachine(spec machineSpec) *Machine {
 // CanInline reports whether the callee's code may run as part of the caller: it
 // must need no other features, and its own calls must pass values as before.
 func (ms *Machines) CanInline(caller, callee *ir.Function) bool {
-	if ms.arch == Generic {
+	if ms.arch == generic {
 		return sameTargetAttrs(caller, callee)
 	}
 	outer, inner := ms.For(caller), ms.For(callee)

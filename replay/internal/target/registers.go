@@ -36,7 +36,7 @@ func isPowerOfTwo(n int) bool { return n&(n-1) == 0 }
 func roundUp(n int) int       { return 1 << bits.Len(uint(n-1)) }
 
 func (t *Machine) wordBits() int {
-	if t.arch == AMD64 {
+	if t.arch == amd64 {
 		return 64
 	}
 	return 32
@@ -59,7 +59,7 @@ func (t *Machine) isLegal(s shape) bool {
 	case ir.X86FP80Kind:
 		return t.x87
 	case ir.FP128Kind:
-		return t.arch == AMD64 && t.vectorBits > 0
+		return t.arch == amd64 && t.vectorBits > 0
 	}
 	return false
 }
@@ -135,7 +135,7 @@ func (t *Machine) convertVector(s shape) (next shape, split bool) {
 // IsExpensiveFloat reports whether floating-point arithmetic with a result of the
 // given type is likely to become a library call.
 func (t *Machine) IsExpensiveFloat(typ *ir.Type) bool {
-	if t.arch == Generic {
+	if t.arch == generic {
 		return false
 	}
 	s := t.shapeOf(typ)

@@ -12,7 +12,7 @@ import (
 // block optimized for size. It is called only if the answer matters.
 func (t *Machine) SwitchClusters(sw *ir.Value, favorsSize func() bool) (clusters, jumpTableSize int) {
 	cases := sw.NumCases()
-	if t.arch == Generic || cases == 0 {
+	if t.arch == generic || cases == 0 {
 		return cases, 0
 	}
 	low := sw.Operand(2).Int()

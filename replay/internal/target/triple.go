@@ -7,28 +7,28 @@ import (
 	"strings"
 )
 
-// An Arch is the processor family of a triple.
-type Arch uint8
+// An architecture is the processor family of a triple.
+type architecture uint8
 
 // The families that the engines tell apart.
 const (
-	Generic Arch = iota // no triple, or an unknown architecture
-	X86
-	AMD64
-	Other
+	generic architecture = iota // no triple, or an unknown architecture
+	i386
+	amd64
+	otherArch
 )
 
-// ArchOf returns the family that a triple names.
-func ArchOf(triple string) Arch {
+// archOf returns the family that a triple names.
+func archOf(triple string) architecture {
 	switch arch, _, _ := strings.Cut(triple, "-"); arch {
 	case "", "unknown":
-		return Generic
+		return generic
 	case "i386", "i486", "i586", "i686", "i786", "i886", "i986":
-		return X86
+		return i386
 	case "x86_64", "amd64", "x86_64h":
-		return AMD64
+		return amd64
 	}
-	return Other
+	return otherArch
 }
 
 func mentions(triple string, words ...string) bool {
@@ -52,8 +52,8 @@ func NormalizeTriple(triple string) string {
 
 // DefaultLayout returns the data layout of an x86 triple, and "" for any other.
 func DefaultLayout(triple string) string {
-	arch := ArchOf(triple)
-	if arch != X86 && arch != AMD64 {
+	arch := archOf(triple)
+	if arch != i386 && arch != amd64 {
 		return ""
 	}
 	const segments = "-p270:32:32-p271:32:32-p272:64:64"
@@ -67,9 +67,9 @@ func DefaultLayout(triple string) string {
 		mangling = "e-m:w"
 	}
 	switch {
-	case arch == AMD64 && strings.HasSuffix(triple, "x32"):
+	case arch == amd64 && strings.HasSuffix(triple, "x32"):
 		return mangling + narrow + common
-	case arch == AMD64:
+	case arch == amd64:
 		return mangling + segments + common
 	case system == mingwSystem:
 		return "e-m:x" + narrow + "-i64:64-i128:128-f80:32-n8:16:32-a:0:32-S32"

@@ -5,7 +5,7 @@ import "github.com/relit-project/relit/replay/internal/ir"
 // isFreeLaneMove decides for an extractelement or insertelement.
 func (t *Machine) isFreeLaneMove(v *ir.Value) bool {
 	vector, index := v.Operand(0), v.Operand(len(v.Ops)-1)
-	if t.arch == Generic || vector.Type.Scalable || index.Op != ir.OpConstInt || index.Int().ActiveBits() > 31 {
+	if t.arch == generic || vector.Type.Scalable || index.Op != ir.OpConstInt || index.Int().ActiveBits() > 31 {
 		return false
 	}
 	s := t.shapeOf(vector.Type)
@@ -34,7 +34,7 @@ func (t *Machine) isFreeShuffle(v *ir.Value) bool {
 	switch {
 	case m.isBlank() || lanes >= m.sourceLanes && m.isIdentity():
 		return true
-	case t.arch == Generic:
+	case t.arch == generic:
 		return false
 	}
 	source := t.shapeOf(v.Operand(0).Type)
@@ -93,7 +93,7 @@ func (t *Machine) insertsRegisters(vector shape, s span) (aligned, free bool) {
 // isFreeSubvectorCall decides for llvm.vector.extract and llvm.vector.insert.
 func (t *Machine) isFreeSubvectorCall(call *ir.Value) bool {
 	vector, index := call.Operand(0).Type, call.Operand(call.NumArgs()-1)
-	if t.arch == Generic || vector.Scalable || index.Op != ir.OpConstInt {
+	if t.arch == generic || vector.Scalable || index.Op != ir.OpConstInt {
 		return false
 	}
 	s, lane := t.shapeOf(vector), int(index.Int().Limited(vector.Len))
