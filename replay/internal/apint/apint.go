@@ -23,7 +23,7 @@ func mask(width int) uint64 { return ^uint64(0) >> (64 - width) }
 // New returns v truncated or zero-extended to width bits.
 func New(width int, v uint64) Int {
 	if width > 64 {
-		return Int{width: width, wide: new(big.Int).SetUint64(v)}
+		return newWide(width, v)
 	}
 	return Int{width: width, word: v & mask(width)}
 }
@@ -31,22 +31,9 @@ func New(width int, v uint64) Int {
 // NewSigned returns v truncated or sign-extended to width bits.
 func NewSigned(width int, v int64) Int {
 	if width > 64 {
-		return FromBig(width, big.NewInt(v))
+		return wrap(width, room(width).SetInt64(v))
 	}
 	return New(width, uint64(v))
-}
-
-// FromBig returns v modulo 2 to the power of width. The caller must not change v afterwards.
-func FromBig(width int, v *big.Int) Int {
-	if v.Sign() < 0 || v.BitLen() > width {
-		one := big.NewInt(1)
-		ones := new(big.Int).Lsh(one, uint(width))
-		v = ones.And(v, ones.Sub(ones, one))
-	}
-	if width > 64 {
-		return Int{width: width, wide: v}
-	}
-	return Int{width: width, word: v.Uint64()}
 }
 
 // AllOnes returns -1, which is also the largest unsigned value.
@@ -66,10 +53,14 @@ func (a Int) Width() int { return a.width }
 
 // Uint64 returns the low 64 bits of the unsigned value.
 func (a Int) Uint64() uint64 {
+	low := a.word
 	if a.wide != nil {
-		return a.Trunc(64).word
+		words := a.wide.Bits()
+		for i, word := range words[:min(len(words), 64/bits.UintSize)] {
+			low |= uint64(word) << (i * bits.UintSize)
+		}
 	}
-	return a.word
+	return low
 }
 
 // Words yields the unsigned value in pieces, the same ones for equal values of one width.
@@ -199,8 +190,11 @@ func (a Int) UCmp(b Int) int {
 
 // SCmp compares a and b as signed numbers.
 func (a Int) SCmp(b Int) int {
-	if a.wide != nil || b.wide != nil {
-		return a.SignedBig().Cmp(b.SignedBig())
+	switch {
+	case a.wide == nil && b.wide == nil:
+		return cmp.Compare(a.Int64(), b.Int64())
+	case a.width == b.width && a.IsNegative() == b.IsNegative():
+		return a.UCmp(b)
 	}
-	return cmp.Compare(a.Int64(), b.Int64())
+	return a.SignedBig().Cmp(b.SignedBig())
 }

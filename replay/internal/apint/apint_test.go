@@ -46,6 +46,15 @@ func TestAgainstBig(t *testing.T) {
 			other := 1 + random.IntN(130)
 			check("ZExt", a.ZExt(other), x, other)
 			check("SExt", a.SExt(other), sx, other)
+			check("Uint64", New(64, a.Uint64()), x, 64)
+			check("Concat", a.Concat(b), z().Or(z().Lsh(x, uint(width)), y), 2*width)
+			check("LowBits", LowBits(width, shift), z().Not(z().Lsh(big.NewInt(-1), uint(shift))), width)
+			check("HighBits", HighBits(width, shift), z().Lsh(big.NewInt(-1), uint(max(0, width-shift))), width)
+			reversed := z()
+			for i := range width {
+				reversed.SetBit(reversed, width-1-i, x.Bit(i))
+			}
+			check("Reverse", a.Reverse(1), reversed, width)
 			if !b.IsZero() {
 				check("UDiv", a.UDiv(b), z().Quo(x, y), width)
 				check("URem", a.URem(b), z().Rem(x, y), width)

@@ -2,20 +2,15 @@ package apint
 
 import "math/big"
 
-func (a Int) viaBig(op func(z, x, y *big.Int) *big.Int, b Int) Int {
-	return FromBig(a.width, op(new(big.Int), a.Big(), b.Big()))
-}
-
-func (a Int) viaSignedBig(op func(z, x, y *big.Int) *big.Int, b Int) Int {
-	return FromBig(a.width, op(new(big.Int), a.SignedBig(), b.SignedBig()))
-}
+// narrow returns a word truncated to the width of a, which is at most 64.
+func (a Int) narrow(word uint64) Int { return Int{width: a.width, word: word & mask(a.width)} }
 
 // Add returns a + b.
 func (a Int) Add(b Int) Int {
 	if a.wide != nil {
 		return a.viaBig((*big.Int).Add, b)
 	}
-	return New(a.width, a.word+b.word)
+	return a.narrow(a.word + b.word)
 }
 
 // Sub returns a - b.
@@ -23,7 +18,7 @@ func (a Int) Sub(b Int) Int {
 	if a.wide != nil {
 		return a.viaBig((*big.Int).Sub, b)
 	}
-	return New(a.width, a.word-b.word)
+	return a.narrow(a.word - b.word)
 }
 
 // Mul returns a * b.
@@ -31,7 +26,7 @@ func (a Int) Mul(b Int) Int {
 	if a.wide != nil {
 		return a.viaBig((*big.Int).Mul, b)
 	}
-	return New(a.width, a.word*b.word)
+	return a.narrow(a.word * b.word)
 }
 
 // And returns a & b.
@@ -39,7 +34,7 @@ func (a Int) And(b Int) Int {
 	if a.wide != nil {
 		return a.viaBig((*big.Int).And, b)
 	}
-	return New(a.width, a.word&b.word)
+	return a.narrow(a.word & b.word)
 }
 
 // Or returns a | b.
@@ -47,7 +42,7 @@ func (a Int) Or(b Int) Int {
 	if a.wide != nil {
 		return a.viaBig((*big.Int).Or, b)
 	}
-	return New(a.width, a.word|b.word)
+	return a.narrow(a.word | b.word)
 }
 
 // Xor returns a ^ b.
@@ -55,7 +50,7 @@ func (a Int) Xor(b Int) Int {
 	if a.wide != nil {
 		return a.viaBig((*big.Int).Xor, b)
 	}
-	return New(a.width, a.word^b.word)
+	return a.narrow(a.word ^ b.word)
 }
 
 // UDiv returns the unsigned quotient. b must not be zero.
@@ -63,7 +58,7 @@ func (a Int) UDiv(b Int) Int {
 	if a.wide != nil {
 		return a.viaBig((*big.Int).Quo, b)
 	}
-	return New(a.width, a.word/b.word)
+	return a.narrow(a.word / b.word)
 }
 
 // URem returns the unsigned remainder. b must not be zero.
@@ -71,7 +66,7 @@ func (a Int) URem(b Int) Int {
 	if a.wide != nil {
 		return a.viaBig((*big.Int).Rem, b)
 	}
-	return New(a.width, a.word%b.word)
+	return a.narrow(a.word % b.word)
 }
 
 // SDiv returns the signed quotient. b must not be zero.
@@ -91,7 +86,12 @@ func (a Int) SRem(b Int) Int {
 }
 
 // Not returns a with every bit flipped.
-func (a Int) Not() Int { return a.Xor(AllOnes(a.width)) }
+func (a Int) Not() Int {
+	if a.wide != nil {
+		return wrap(a.width, room(a.width).Not(a.wide))
+	}
+	return a.narrow(^a.word)
+}
 
 // Neg returns -a.
 func (a Int) Neg() Int { return New(a.width, 0).Sub(a) }
@@ -99,23 +99,23 @@ func (a Int) Neg() Int { return New(a.width, 0).Sub(a) }
 // Shl shifts left. A shift by the width or more gives 0.
 func (a Int) Shl(n int) Int {
 	if a.wide != nil {
-		return FromBig(a.width, new(big.Int).Lsh(a.wide, uint(min(n, a.width))))
+		return wrap(a.width, room(a.width).Lsh(a.wide, uint(min(n, a.width))))
 	}
-	return New(a.width, a.word<<n)
+	return a.narrow(a.word << n)
 }
 
 // LShr shifts right, filling with zeros.
 func (a Int) LShr(n int) Int {
 	if a.wide != nil {
-		return Int{width: a.width, wide: new(big.Int).Rsh(a.wide, uint(n))}
+		return Int{width: a.width, wide: room(a.width).Rsh(a.wide, uint(n))}
 	}
-	return New(a.width, a.word>>n)
+	return a.narrow(a.word >> n)
 }
 
 // AShr shifts right, filling with the sign bit.
 func (a Int) AShr(n int) Int {
 	if a.wide != nil {
-		return FromBig(a.width, new(big.Int).Rsh(a.SignedBig(), uint(n)))
+		return wrap(a.width, room(a.width).Rsh(a.SignedBig(), uint(n)))
 	}
 	return NewSigned(a.width, a.Int64()>>n)
 }

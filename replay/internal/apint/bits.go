@@ -4,10 +4,10 @@ package apint
 func Zero(width int) Int { return New(width, 0) }
 
 // LowBits returns the value whose n lowest bits are set.
-func LowBits(width, n int) Int { return AllOnes(width).Shl(n).Not() }
+func LowBits(width, n int) Int { return AllOnes(width).LShr(max(0, width-n)) }
 
 // HighBits returns the value whose n highest bits are set.
-func HighBits(width, n int) Int { return AllOnes(width).LShr(n).Not() }
+func HighBits(width, n int) Int { return AllOnes(width).Shl(max(0, width-n)) }
 
 // IsMinSigned reports whether only the sign bit is set.
 func (a Int) IsMinSigned() bool { return a.TrailingZeros() == a.width-1 }
@@ -53,19 +53,28 @@ func (a Int) Intersects(b Int) bool { return !a.And(b).IsZero() }
 
 // WithSign returns a with its sign bit set or cleared.
 func (a Int) WithSign(set bool) Int {
-	if set {
-		return a.Or(MinSigned(a.width))
+	if a.IsNegative() == set {
+		return a
 	}
-	return a.And(MaxSigned(a.width))
+	return a.Xor(MinSigned(a.width))
 }
 
 // Reverse returns a with its groups of the given number of bits in the opposite order.
 func (a Int) Reverse(group int) Int {
-	reversed, low := Zero(a.width), LowBits(a.width, group)
-	for at := 0; at < a.width; at += group {
-		reversed = reversed.Shl(group).Or(a.LShr(at).And(low))
+	if a.width < 2*group {
+		return a
 	}
-	return reversed
+	high, low := a.Split(a.width / group / 2 * group)
+	return low.Reverse(group).Concat(high.Reverse(group))
+}
+
+// Split returns the bits of a from a position up, and those below it.
+func (a Int) Split(at int) (high, low Int) { return a.LShr(at).Trunc(a.width - at), a.Trunc(at) }
+
+// Concat returns the bits of a followed by those of low.
+func (a Int) Concat(low Int) Int {
+	width := a.width + low.width
+	return a.ZExt(width).Shl(low.width).Or(low.ZExt(width))
 }
 
 // FunnelLeft returns the high half of a:low after a left shift by n, which is at most the width.

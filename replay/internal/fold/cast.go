@@ -1,6 +1,8 @@
 package fold
 
 import (
+	"slices"
+
 	"github.com/relit-project/relit/replay/internal/apfloat"
 	"github.com/relit-project/relit/replay/internal/apint"
 	"github.com/relit-project/relit/replay/internal/facts"
@@ -179,31 +181,51 @@ func reshape(l *ir.Layout, v *ir.Value, to *ir.Type) *ir.Value {
 		fromCount == toCount && v.Type.IsVector() == to.IsVector() || match.AnyLane(v, (*ir.Value).IsConstExpr) {
 		return nil
 	}
-	place := func(i, count uint64) int {
-		if l.BigEndian {
-			return int(count - 1 - i)
-		}
-		return int(i)
-	}
 	source := func(i uint64) *ir.Value {
 		if v.Type.IsVector() {
 			return v.Element(i)
 		}
 		return v
 	}
-	whole := apint.Zero(int(fromCount) * fromWidth)
+	pieces := make([]apint.Int, fromCount)
 	for i := range fromCount {
-		if !source(i).IsUndef() {
-			whole = whole.Or(source(i).Int().ZExt(whole.Width()).Shl(place(i, fromCount) * fromWidth))
+		if pieces[i] = apint.Zero(fromWidth); !source(i).IsUndef() {
+			pieces[i] = source(i).Int()
 		}
 	}
+	if l.BigEndian {
+		slices.Reverse(pieces)
+	}
+	whole := joined(pieces)
 	if !to.IsVector() {
 		return fromBits(to, whole)
+	}
+	if pieces = appendPieces(pieces[:0], whole, toWidth); l.BigEndian {
+		slices.Reverse(pieces)
 	}
 	return lanewise(to, func(i uint64) *ir.Value {
 		if toCount > fromCount && source(i*fromCount/toCount).IsUndef() {
 			return ir.Undef(to.Elem)
 		}
-		return fromBits(to.Elem, whole.LShr(place(i, toCount)*toWidth).Trunc(toWidth))
+		return fromBits(to.Elem, pieces[i])
 	})
+}
+
+// joined returns the number that has some pieces, lowest first. Working by halves
+// keeps a long vector from taking quadratic time.
+func joined(pieces []apint.Int) apint.Int {
+	if len(pieces) == 1 {
+		return pieces[0]
+	}
+	half := len(pieces) / 2
+	return joined(pieces[half:]).Concat(joined(pieces[:half]))
+}
+
+// appendPieces is the inverse of [joined].
+func appendPieces(pieces []apint.Int, whole apint.Int, width int) []apint.Int {
+	if whole.Width() == width {
+		return append(pieces, whole)
+	}
+	high, low := whole.Split(whole.Width() / width / 2 * width)
+	return appendPieces(appendPieces(pieces, low, width), high, width)
 }

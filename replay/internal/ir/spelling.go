@@ -39,12 +39,16 @@ func AppendName(out []byte, name string) []byte {
 
 // AppendQuoted appends a string literal.
 func AppendQuoted(out []byte, text string) []byte {
+	return append(AppendEscaped(append(out, '"'), text), '"')
+}
+
+// AppendEscaped appends what stands between the quotes of a string literal.
+func AppendEscaped(out []byte, text string) []byte {
 	const hex = "0123456789ABCDEF"
-	out = append(out, '"')
 	for {
 		n := plainPrefix(text, plainInString)
 		if out = append(out, text[:n]...); n == len(text) {
-			return append(out, '"')
+			return out
 		}
 		if c := text[n]; c == '\\' {
 			out = append(out, `\\`...)

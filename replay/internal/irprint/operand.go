@@ -113,8 +113,13 @@ func (w *writer) scalar(t *ir.Type, bits apint.Int) {
 func (w *writer) data(v *ir.Value) {
 	t := v.Type
 	if t.Elem == t.Context.I8 {
-		w.text("c")
-		w.quoted(v.Bytes())
+		const piece = 1 << 10
+		w.text(`c"`)
+		for text := v.Bytes(); text != ""; text = text[min(piece, len(text)):] {
+			w.out = ir.AppendEscaped(w.out, text[:min(piece, len(text))])
+			w.drain()
+		}
+		w.text(`"`)
 		return
 	}
 	w.text("[")

@@ -103,9 +103,9 @@ func (k Bits) WithHighOnes(n int) Bits { return k.WithOnes(apint.HighBits(k.Widt
 // WithSign adds the sign bit.
 func (k Bits) WithSign(negative bool) Bits {
 	if negative {
-		return k.WithHighOnes(1)
+		return Bits{k.Zero, k.One.WithSign(true)}
 	}
-	return k.WithHighZeros(1)
+	return Bits{k.Zero.WithSign(true), k.One}
 }
 
 // orZero settles on 0 for a result that is always poison.
