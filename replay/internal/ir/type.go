@@ -43,7 +43,9 @@ type Type struct {
 
 	Context *Context
 	// ID is below NumIDs of the context.
-	ID     int32
+	ID int32
+	// fixed is set once a struct is known not to be scalable, since named ones nest without limit.
+	fixed  atomic.Bool
 	layout *structLayout
 
 	zero, undef, poison atomic.Pointer[Value]
@@ -132,14 +134,20 @@ func (t *Type) IsSized() bool {
 	return true
 }
 
-// IsScalable reports whether the size of t is a multiple of vscale.
+// IsScalable reports whether the size of t is a multiple of vscale. The structs in
+// t must have their bodies by now.
 func (t *Type) IsScalable() bool {
 	switch t.Kind {
 	case ArrayKind:
 		return t.Elem.IsScalable()
 	case StructKind:
 		// The fields of a struct are all scalable or all fixed.
-		return len(t.Fields) > 0 && t.Fields[0].IsScalable()
+		if len(t.Fields) == 0 || t.fixed.Load() {
+			return false
+		}
+		scalable := t.Fields[0].IsScalable()
+		t.fixed.Store(!scalable)
+		return scalable
 	}
 	return t.Scalable
 }
