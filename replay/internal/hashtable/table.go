@@ -83,6 +83,8 @@ func (t *Table[T]) occupy(s slot) {
 func (t *Table[T]) grow() {
 	old := t.slots
 	t.slots = make([]slot, max(16, 2*len(old)))
+	// A fresh page faults twice if it is read before it is written.
+	clear(t.slots)
 	t.entries = append(make([]T, 0, len(t.slots)/4*3), t.entries...)
 	for _, s := range old {
 		if s.place > 0 {
