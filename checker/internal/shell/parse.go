@@ -163,14 +163,14 @@ func (l *lexer) operator() string {
 
 func (l *lexer) word() Word {
 	var text, pattern strings.Builder
-	isGlob := false
+	isGlob, whole := false, l.rest
 	for l.rest != "" && strings.IndexByte(blanks, l.rest[0]) < 0 && !l.isOperator(l.rest[0]) {
 		var piece string
 		switch c := l.rest[0]; {
 		case c == '\'' || c == '"':
 			piece = l.quoted(c)
 		// lit takes a backslash that starts a word literally.
-		case c == '\\' && backslashEscapes && text.Len() > 0:
+		case c == '\\' && backslashEscapes && len(l.rest) < len(whole):
 			n := min(2, len(l.rest))
 			if n < 2 {
 				l.err = errors.New("the line ends in a backslash")
