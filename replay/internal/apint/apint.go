@@ -37,7 +37,15 @@ func NewSigned(width int, v int64) Int {
 }
 
 // AllOnes returns -1, which is also the largest unsigned value.
-func AllOnes(width int) Int { return NewSigned(width, -1) }
+func AllOnes(width int) Int {
+	if width == allOnes128.width {
+		return allOnes128
+	}
+	return NewSigned(width, -1)
+}
+
+// allOnes128 saves an allocation at the one wide width that is common.
+var allOnes128 = NewSigned(128, -1)
 
 // OneBit returns the value that has only the given bit set.
 func OneBit(width, bit int) Int { return New(width, 1).Shl(bit) }

@@ -32,15 +32,23 @@ func (a Int) Mul(b Int) Int {
 // And returns a & b.
 func (a Int) And(b Int) Int {
 	if a.wide != nil {
-		return a.viaBig((*big.Int).And, b)
+		return a.bitwise(func(x, y big.Word) big.Word { return x & y }, b)
 	}
 	return a.narrow(a.word & b.word)
+}
+
+// AndNot returns a with the bits of b cleared.
+func (a Int) AndNot(b Int) Int {
+	if a.wide != nil {
+		return a.bitwise(func(x, y big.Word) big.Word { return x &^ y }, b)
+	}
+	return a.narrow(a.word &^ b.word)
 }
 
 // Or returns a | b.
 func (a Int) Or(b Int) Int {
 	if a.wide != nil {
-		return a.viaBig((*big.Int).Or, b)
+		return a.bitwise(func(x, y big.Word) big.Word { return x | y }, b)
 	}
 	return a.narrow(a.word | b.word)
 }
@@ -48,7 +56,7 @@ func (a Int) Or(b Int) Int {
 // Xor returns a ^ b.
 func (a Int) Xor(b Int) Int {
 	if a.wide != nil {
-		return a.viaBig((*big.Int).Xor, b)
+		return a.bitwise(func(x, y big.Word) big.Word { return x ^ y }, b)
 	}
 	return a.narrow(a.word ^ b.word)
 }

@@ -7,7 +7,12 @@ func Zero(width int) Int { return New(width, 0) }
 func LowBits(width, n int) Int { return AllOnes(width).LShr(max(0, width-n)) }
 
 // HighBits returns the value whose n highest bits are set.
-func HighBits(width, n int) Int { return AllOnes(width).Shl(max(0, width-n)) }
+func HighBits(width, n int) Int {
+	if n <= 0 {
+		return Zero(width)
+	}
+	return AllOnes(width).Shl(max(0, width-n))
+}
 
 // IsMinSigned reports whether only the sign bit is set.
 func (a Int) IsMinSigned() bool { return a.TrailingZeros() == a.width-1 }
@@ -31,7 +36,12 @@ func (a Int) Is(n uint64) bool { return a.ActiveBits() <= 64 && a.Uint64() == n 
 func (a Int) Amount(limit int) int { return int(a.Limited(uint64(limit))) }
 
 // LeadingOnes counts the set bits above the highest clear one.
-func (a Int) LeadingOnes() int { return a.Not().LeadingZeros() }
+func (a Int) LeadingOnes() int {
+	if !a.IsNegative() {
+		return 0
+	}
+	return a.Not().LeadingZeros()
+}
 
 // TrailingOnes counts the set bits below the lowest clear one.
 func (a Int) TrailingOnes() int { return a.Not().TrailingZeros() }
@@ -42,11 +52,8 @@ func (a Int) SignBits() int { return max(a.LeadingZeros(), a.LeadingOnes()) }
 // SignedBits returns the least width that holds the signed value.
 func (a Int) SignedBits() int { return a.width - a.SignBits() + 1 }
 
-// AndNot returns a with the bits of b cleared.
-func (a Int) AndNot(b Int) Int { return a.And(b.Not()) }
-
 // SubsetOf reports whether every bit of a is set in b.
-func (a Int) SubsetOf(b Int) bool { return a.And(b).Eq(a) }
+func (a Int) SubsetOf(b Int) bool { return a.AndNot(b).IsZero() }
 
 // Intersects reports whether a and b have a set bit in common.
 func (a Int) Intersects(b Int) bool { return !a.And(b).IsZero() }

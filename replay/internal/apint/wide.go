@@ -3,6 +3,7 @@ package apint
 import (
 	"math/big"
 	"math/bits"
+	"slices"
 )
 
 // wideZero is shared, which is safe since an Int is immutable.
@@ -62,4 +63,35 @@ func (a Int) viaBig(op func(z, x, y *big.Int) *big.Int, b Int) Int {
 
 func (a Int) viaSignedBig(op func(z, x, y *big.Int) *big.Int, b Int) Int {
 	return wrap(a.width, op(room(a.width), a.SignedBig(), b.SignedBig()))
+}
+
+// bitwise applies an operation to the words of two wide numbers. Known bits are mostly
+// unchanged by one, so a result that equals an operand shares its storage.
+func (a Int) bitwise(op func(x, y big.Word) big.Word, b Int) Int {
+	x, y := a.wide.Bits(), b.Big().Bits()
+	var buffer [4]big.Word
+	words := buffer[:0]
+	for i := range max(len(x), len(y)) {
+		words = append(words, op(wordAt(x, i), wordAt(y, i)))
+	}
+	for len(words) > 0 && words[len(words)-1] == 0 {
+		words = words[:len(words)-1]
+	}
+	switch {
+	case len(words) == 0:
+		return Zero(a.width)
+	case slices.Equal(words, x):
+		return a
+	case slices.Equal(words, y):
+		return b
+	}
+	result := room(a.width)
+	return Int{width: a.width, wide: result.SetBits(append(result.Bits(), words...))}
+}
+
+func wordAt(words []big.Word, i int) big.Word {
+	if i < len(words) {
+		return words[i]
+	}
+	return 0
 }

@@ -1,6 +1,7 @@
 package knownbits
 
 import (
+	"iter"
 	"math/bits"
 
 	"github.com/relit-project/relit/replay/internal/apint"
@@ -24,15 +25,33 @@ func (a Amount) bounds(width int) (least, greatest int) {
 	return least, a.Max(false).Amount(width - 1)
 }
 
-// over returns what the shifts by each possible amount within bounds have in common.
-func (a Amount) over(width, least, greatest int, shift func(by int) Bits) Bits {
-	result, zero, one := Impossible(width), a.Zero.Uint64(), a.One.Uint64()
-	for by := least; by <= greatest && !result.IsUnknown(); by++ {
-		if uint64(by)&zero == 0 && uint64(by)&one == one {
-			result = result.Common(shift(by))
+// runs yields the first and last of each run of possible amounts within bounds.
+func (a Amount) runs(least, greatest int) iter.Seq2[int, int] {
+	return func(yield func(first, last int) bool) {
+		zero, one := a.Zero.Uint64(), a.One.Uint64()
+		unknownLowBits := 1<<min(bits.TrailingZeros64(zero|one), 30) - 1
+		for by := least; by <= greatest; by = (by | unknownLowBits) + 1 {
+			if uint64(by)&zero == 0 && uint64(by)&one == one && !yield(by, min(by|unknownLowBits, greatest)) {
+				return
+			}
 		}
 	}
-	return result.orZero()
+}
+
+// over returns what the shifts of k by each possible amount within bounds have in common.
+func (k Bits) over(amount Amount, least, greatest int, shift func(k Bits, by int) Bits) Bits {
+	result := Impossible(k.Width())
+	for first, last := range amount.runs(least, greatest) {
+		// What n shifts have in common, with itself shifted by n, covers twice as many.
+		common := shift(k, first)
+		for n := 1; n <= last-first; n *= 2 {
+			common = common.Common(shift(common, min(n, last-first+1-n)))
+		}
+		if result = result.Common(common); result.IsUnknown() {
+			break
+		}
+	}
+	return result
 }
 
 // Shl returns the bits of k << amount.
@@ -72,17 +91,26 @@ func (k Bits) Shl(amount Amount, promise NoWrap) Bits {
 		}
 		return result
 	}
-	return amount.over(width, least, greatest, func(by int) Bits {
-		result := Bits{k.Zero.Shl(by), k.One.Shl(by)}.WithLowZeros(by)
-		switch {
-		case !promise.Signed:
-		case by > k.Zero.LeadingZeros() || promise.Unsigned && by != 0:
-			return result.WithSign(false)
-		case by > k.One.LeadingZeros():
-			return result.WithSign(true)
+	result := k.over(amount, least, greatest, func(k Bits, by int) Bits { return Bits{k.Zero.Shl(by), k.One.Shl(by)}.WithLowZeros(by) })
+	if !promise.Signed {
+		return result.orZero()
+	}
+	// Without overflow, the sign is that of any bit that is shifted out.
+	nonNegative, negative := true, true
+	for first, last := range amount.runs(least, greatest) {
+		for by := first; by <= last && (nonNegative || negative); by++ {
+			lostZero := by > mostOnes || promise.Unsigned && by != 0
+			nonNegative = nonNegative && (lostZero || k.Zero.Bit(width-1-by))
+			negative = negative && (!lostZero && by > mostZeros || k.One.Bit(width-1-by))
 		}
-		return result
-	})
+	}
+	if nonNegative {
+		result = result.WithSign(false)
+	}
+	if negative {
+		result = result.WithSign(true)
+	}
+	return result.orZero()
 }
 
 // Shr returns the bits of k >> amount, arithmetic if signed is set.
@@ -98,10 +126,10 @@ func (k Bits) Shr(amount Amount, signed, exact bool) Bits {
 	if exact {
 		greatest = min(greatest, k.One.TrailingZeros())
 	}
-	return amount.over(width, least, greatest, func(by int) Bits {
+	return k.over(amount, least, greatest, func(k Bits, by int) Bits {
 		if signed {
 			return Bits{k.Zero.AShr(by), k.One.AShr(by)}
 		}
 		return Bits{k.Zero.LShr(by).Or(apint.HighBits(width, by)), k.One.LShr(by)}
-	})
+	}).orZero()
 }
