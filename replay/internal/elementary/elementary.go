@@ -1,130 +1,130 @@
-// Package elementary evaluates transcendental functions with correct rounding.
+// Package elementary evaluates transcendental functions with correct rounding,
+// unless the value is within about 2^-95 of half-way between two doubles.
 //
 // LLVM folds them with the C library of its host, whose results are correctly
 // rounded nearly always. Those of Go's math package are often one unit off.
 package elementary
 
-import (
-	"math"
-	"math/big"
-	"sync"
-)
-
-// precision leaves a wide margin over the hardest doubles to round, and
-// anglePrecision still does after an angle near the largest double is reduced.
-const precision, anglePrecision = 384, 1400
-
-// guardBits is how far below a sum the terms of a series may stop.
-const guardBits = 256
+import "math"
 
 const smallestNormal = 0x1p-1022
 
-func number(x float64) *big.Float { return new(big.Float).SetPrec(precision).SetFloat64(x) }
+// Go's constants are exact enough to give both halves of a pair.
+var (
+	ln2        = pair{math.Ln2, math.Ln2 - 0x1.62e42fefa39efp-1}
+	rightAngle = pair{math.Pi / 2, math.Pi/2 - 0x1.921fb54442d18p0}
+)
 
-func add(a, b *big.Float) *big.Float { return new(big.Float).Add(a, b) }
-func sub(a, b *big.Float) *big.Float { return new(big.Float).Sub(a, b) }
-func mul(a, b *big.Float) *big.Float { return new(big.Float).Mul(a, b) }
-func div(a, b *big.Float) *big.Float { return new(big.Float).Quo(a, b) }
-
-// series sums terms, each of which is the last times factor times ratio(n), until
-// they fall the given number of bits below the sum.
-func series(first, factor *big.Float, bits int, ratio func(n float64) (up, down float64)) *big.Float {
-	sum, term, scale := new(big.Float).Set(first), new(big.Float).Set(first), new(big.Float)
-	for n := 1.0; term.Sign() != 0 && term.MantExp(nil) > sum.MantExp(nil)-bits; n++ {
+// series sums terms, each of which is the last times factor times ratio(n), until they no longer count.
+func series(first, factor pair, ratio func(n float64) (up, down float64)) pair {
+	total, term := first, first
+	for n := 1.0; math.Abs(term.high) > math.Abs(total.high)*0x1p-110; n++ {
 		up, down := ratio(n)
-		term.Mul(term, factor)
-		term.Mul(term, scale.SetFloat64(up))
-		term.Quo(term, scale.SetFloat64(down))
-		sum.Add(sum, term)
+		term = div(mul(mul(term, factor), number(up)), number(down))
+		total = add(total, term)
 	}
-	return sum
+	return total
 }
 
 // oddPowers returns atanh(x) for a sign of 1, and atan(x) for -1. x must be small.
-func oddPowers(x *big.Float, sign float64, bits int) *big.Float {
-	return series(x, mul(x, x), bits, func(n float64) (up, down float64) { return sign * (2*n - 1), 2*n + 1 })
+func oddPowers(x pair, sign float64) pair {
+	return series(x, mul(x, x), func(n float64) (up, down float64) { return sign * (2*n - 1), 2*n + 1 })
 }
 
-var pi = sync.OnceValue(func() *big.Float {
-	atanInverse := func(n float64) *big.Float {
-		return oddPowers(div(number(1).SetPrec(anglePrecision), number(n)), -1, anglePrecision)
-	}
-	return sub(mul(number(16), atanInverse(5)), mul(number(4), atanInverse(239)))
-})
-
-var ln2 = sync.OnceValue(func() *big.Float { return mul(number(2), oddPowers(div(number(1), number(3)), 1, guardBits)) })
-
-func ln(x float64) *big.Float {
+func ln(x float64) pair {
 	fraction, exponent := math.Frexp(x)
 	if fraction < math.Sqrt2/2 {
 		fraction, exponent = 2*fraction, exponent-1
 	}
-	ratio := div(sub(number(fraction), number(1)), add(number(fraction), number(1)))
-	return add(mul(number(2), oddPowers(ratio, 1, guardBits)), mul(number(float64(exponent)), ln2()))
+	ratio := div(sum(fraction, -1), sum(fraction, 1))
+	return add(oddPowers(ratio, 1).times(2), mul(number(float64(exponent)), ln2))
 }
 
-// reduce splits x into a whole number of periods and a rest.
-func reduce(x, period *big.Float) (count *big.Int, rest *big.Float) {
-	count, _ = div(x, period).Int(nil)
-	return count, sub(x, mul(period, new(big.Float).SetInt(count)))
+// expParts returns exp(x) as a fraction and a power of two, since the whole may not fit a pair.
+func expParts(x pair) (fraction pair, exponent int) {
+	doublings := math.Round(x.high / math.Ln2)
+	rest := sub(x, mul(number(doublings), ln2))
+	return series(number(1), rest, func(n float64) (up, down float64) { return 1, n }), int(doublings)
 }
 
-func exp(x *big.Float) *big.Float {
-	doublings, rest := reduce(x, ln2())
-	result := series(number(1), rest, guardBits, func(n float64) (up, down float64) { return 1, n })
-	return new(big.Float).SetMantExp(result, int(doublings.Int64()))
+func exp(x float64) float64 {
+	fraction, exponent := expParts(number(x))
+	return math.Ldexp(fraction.high, exponent)
 }
 
-// sine returns sin(x) for a sign of -1, and sinh(x) for 1.
-func sine(x *big.Float, sign float64) *big.Float {
-	return series(x, mul(x, x), guardBits, func(n float64) (up, down float64) { return sign, 2 * n * (2*n + 1) })
+// sine returns sin(x) for a sign of -1, and sinh(x) for 1. x must be small.
+func sine(x pair, sign float64) pair {
+	return series(x, mul(x, x), func(n float64) (up, down float64) { return sign, 2 * n * (2*n + 1) })
 }
 
-// sin returns the sine of x plus a number of right angles.
-func sin(x, rightAngles float64) *big.Float {
-	halfTurn := pi()
-	_, angle := reduce(add(number(x), mul(halfTurn, number(rightAngles/2))), mul(halfTurn, number(2)))
-	return sine(angle.SetPrec(precision), -1)
-}
-
-func cosh(x float64) *big.Float { return div(add(exp(number(x)), exp(number(-x))), number(2)) }
-
-func atan(x float64) *big.Float {
-	// Halving the angle twice makes the series converge fast.
-	t := number(x)
-	for range 2 {
-		t = div(t, add(number(1), new(big.Float).Sqrt(add(number(1), mul(t, t)))))
+// sin returns the sine of x, which must not be negative, plus a number of right angles.
+func sin(x float64, rightAngles uint) float64 {
+	whole, rest := reduceAngle(x)
+	value := sine(rest, -1)
+	if whole += rightAngles; whole&1 != 0 {
+		value = sqrt(sub(number(1), mul(value, value)))
 	}
-	return mul(number(4), oddPowers(t, -1, guardBits))
+	if whole&2 != 0 {
+		return -value.high
+	}
+	return value.high
+}
+
+// hyperbolic returns cosh(x) for a sign of 1, and sinh(x) for -1. x must not be negative.
+func hyperbolic(x, sign float64) float64 {
+	if sign < 0 && x < 1 {
+		return sine(number(x), 1).high
+	}
+	fraction, exponent := expParts(number(x))
+	inverse := div(number(sign), fraction).times(math.Ldexp(1, -2*exponent))
+	return math.Ldexp(add(fraction, inverse).high, exponent-1)
+}
+
+// atan takes an x that is not negative.
+func atan(x float64) float64 {
+	if x < 0x1p-60 {
+		return x
+	}
+	t := number(min(x, 0x1p200))
+	if x > 1 {
+		t = div(number(1), t)
+	}
+	// Halving the angle twice makes the series converge fast.
+	for range 2 {
+		t = div(t, add(number(1), sqrt(add(number(1), mul(t, t)))))
+	}
+	angle := oddPowers(t, -1).times(4)
+	if x > 1 {
+		angle = sub(rightAngle, angle)
+	}
+	return angle.high
 }
 
 // A function pairs Go's estimate, which is right about special values, with a precise evaluation.
-type function struct {
-	estimate func(float64) float64
-	precise  func(float64) *big.Float
+type function struct{ estimate, precise func(float64) float64 }
+
+// odd extends a function to negative numbers.
+func odd(f func(float64) float64) func(float64) float64 {
+	return func(x float64) float64 { return math.Copysign(1, x) * f(math.Abs(x)) }
 }
 
 var functions = map[string]function{
-	"exp":   {math.Exp, func(x float64) *big.Float { return exp(number(x)) }},
-	"log":   {math.Log, ln},
-	"log2":  {math.Log2, func(x float64) *big.Float { return div(ln(x), ln2()) }},
-	"log10": {math.Log10, func(x float64) *big.Float { return div(ln(x), ln(10)) }},
-	"sin":   {math.Sin, func(x float64) *big.Float { return sin(x, 0) }},
-	"cos":   {math.Cos, func(x float64) *big.Float { return sin(x, 1) }},
-	"sinh":  {math.Sinh, func(x float64) *big.Float { return sine(number(x), 1) }},
-	"cosh":  {math.Cosh, cosh},
-	"atan":  {math.Atan, atan},
-	"sqrt":  {math.Sqrt, func(x float64) *big.Float { return new(big.Float).Sqrt(number(x)) }},
+	"exp":   {math.Exp, exp},
+	"log":   {math.Log, func(x float64) float64 { return ln(x).high }},
+	"log2":  {math.Log2, func(x float64) float64 { return div(ln(x), ln2).high }},
+	"log10": {math.Log10, func(x float64) float64 { return div(ln(x), ln(10)).high }},
+	"sin":   {math.Sin, odd(func(x float64) float64 { return sin(x, 0) })},
+	"cos":   {math.Cos, func(x float64) float64 { return sin(math.Abs(x), 1) }},
+	"sinh":  {math.Sinh, odd(func(x float64) float64 { return hyperbolic(x, -1) })},
+	"cosh":  {math.Cosh, func(x float64) float64 { return hyperbolic(math.Abs(x), 1) }},
+	"atan":  {math.Atan, odd(atan)},
+	"sqrt":  {math.Sqrt, math.Sqrt},
 }
 
 func isOrdinary(x float64) bool { return x != 0 && !math.IsInf(x, 0) && !math.IsNaN(x) }
 
-// rounded returns the nearest double, and whether that neither overflows nor underflows.
-func rounded(x *big.Float) (result float64, ok bool) {
-	// Dropping the guard bits restores a result that should be exact.
-	result, _ = new(big.Float).SetPrec(guardBits / 2).Set(x).Float64()
-	return result, isOrdinary(result) && math.Abs(result) >= smallestNormal
-}
+// inRange reports whether a result has neither overflowed nor underflowed.
+func inRange(result float64) bool { return isOrdinary(result) && math.Abs(result) >= smallestNormal }
 
 // Eval applies the C function with a name to a finite number. ok is false where
 // C reports an error of domain or range, and for a name that it does not know.
@@ -141,7 +141,8 @@ func Eval(name string, x float64) (result float64, ok bool) {
 	if result = f.estimate(x); !isOrdinary(result) {
 		return result, result == 0 && name != "exp"
 	}
-	return rounded(f.precise(x))
+	result = f.precise(x)
+	return result, inRange(result)
 }
 
 // Pow is like [Eval] for x to the power of y, which may be any numbers.
@@ -160,6 +161,7 @@ func Pow(x, y float64) (result float64, ok bool) {
 	case !isOrdinary(result):
 		return result, false
 	}
-	magnitude, ok := rounded(exp(mul(ln(math.Abs(x)), number(y))))
-	return math.Copysign(magnitude, result), ok
+	fraction, exponent := expParts(mul(ln(math.Abs(x)), number(y)))
+	result = math.Copysign(math.Ldexp(fraction.high, exponent), result)
+	return result, inRange(result)
 }

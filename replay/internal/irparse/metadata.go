@@ -217,7 +217,13 @@ func (p *parser) attachment(v *ir.Value) {
 		if name == "tbaa" {
 			p.noteAccessTag(v)
 		}
-		v.Attach(p.mod.Kind(name, start), p.node())
+		// Only a repeated kind needs the search that Attach makes.
+		if kind, node := p.mod.Kind(name, start), p.node(); node != nil && p.lastAttached.get(uint64(kind)) != v {
+			v.AttachAnother(kind, node)
+			p.lastAttached.set(uint64(kind), v)
+		} else {
+			v.Attach(kind, node)
+		}
 	}
 }
 

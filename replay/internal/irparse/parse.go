@@ -99,6 +99,8 @@ type parser struct {
 	spellings   map[writtenFlags]ir.Metadata
 	attrs       []ir.Attr
 	operands    []*ir.Value
+	// lastAttached holds, by kind, the last instruction that got an attachment.
+	lastAttached numbered[*ir.Value]
 
 	top  *topLevel // in the first pass
 	body body      // in a function
