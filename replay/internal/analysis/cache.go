@@ -26,7 +26,8 @@ type Cache struct {
 	HeatRequired bool
 	heatOptions  summary.Options
 
-	functions []functionFacts // by Function.Index
+	functions  []functionFacts // by Function.Index
+	calculator freq.Calculator
 }
 
 type functionFacts struct {
@@ -59,7 +60,7 @@ func (c *Cache) of(f *ir.Function) *functionFacts {
 func (c *Cache) Frequencies(f *ir.Function) *freq.Frequencies {
 	facts := c.of(f)
 	if facts.frequencies == nil {
-		facts.frequencies = freq.New(f, c.FreqOptions)
+		facts.frequencies = c.calculator.Compute(f, c.FreqOptions)
 	}
 	return facts.frequencies
 }

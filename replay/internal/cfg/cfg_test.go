@@ -43,11 +43,11 @@ func TestDominatorsMatchTheDefinition(t *testing.T) {
 	for seed := range uint64(500) {
 		succs := randomGraph(seed)
 		preds := succs.Reversed()
-		tree := newTree(&succs, &preds, 0)
+		tree := newTree(nil, &succs, &preds, 0)
 		for a := range Node(succs.Len()) {
 			for b := range Node(succs.Len()) {
 				want := !reachesAvoiding(&succs, 0, b, a)
-				if tree.Dominates(a, b) != want || tree.Contains(b) && slices.Contains(tree.Subtree(a), b) != want {
+				if tree.Dominates(a, b) != want || tree.Contains(b) && slices.Contains(tree.order[tree.start[a]:][:tree.size[a]], b) != want {
 					t.Fatalf("seed %d: %d dominates %d should be %v", seed, a, b, want)
 				}
 			}
@@ -59,7 +59,7 @@ func TestLoopsMatchTheDefinition(t *testing.T) {
 	for seed := range uint64(500) {
 		succs := randomGraph(seed)
 		preds := succs.Reversed()
-		tree := newTree(&succs, &preds, 0)
+		tree := newTree(nil, &succs, &preds, 0)
 		loops := newLoops(&preds, tree)
 		for _, loop := range loops.All {
 			for _, n := range tree.order {
@@ -87,7 +87,7 @@ func TestEndlessLoopEndsAtItsFarthestBlock(t *testing.T) {
 	// 0 leads to the exit 4, or to the endless loop 1, 2, 3.
 	succs := graphOf([]Node{1, 4}, []Node{2}, []Node{3}, []Node{1}, nil)
 	preds := succs.Reversed()
-	tree := newPostTree(&succs, &preds)
+	tree := newPostTree(nil, &succs, &preds)
 	if got, want := tree.parent[:5], []Node{5, 2, 3, 5, 5}; !slices.Equal(got, want) {
 		t.Errorf("immediate post-dominators are %v, want %v", got, want)
 	}

@@ -15,8 +15,10 @@ type Edges struct {
 }
 
 // NewEdges returns an empty graph with room for the given size.
-func NewEdges(nodes, edges int) Edges {
-	return Edges{first: make([]int32, 1, nodes+1), targets: make([]Node, 0, edges)}
+func NewEdges(nodes, edges int) Edges { return newEdges(nil, nodes, edges) }
+
+func newEdges(t *tables, nodes, edges int) Edges {
+	return Edges{first: t.take(nodes + 1)[:1], targets: t.take(edges)[:0]}
 }
 
 // Add appends an edge from the node that is being built.
@@ -39,8 +41,10 @@ func (e *Edges) First(n Node) int { return int(e.first[n]) }
 
 // Reversed turns every edge round. Each list has its latest source first, the order
 // in which LLVM gives the predecessors of a block that it has parsed.
-func (e *Edges) Reversed() Edges {
-	r := Edges{first: make([]int32, len(e.first)), targets: make([]Node, len(e.targets))}
+func (e *Edges) Reversed() Edges { return e.reversed(nil) }
+
+func (e *Edges) reversed(t *tables) Edges {
+	r := Edges{first: t.take(len(e.first)), targets: t.take(len(e.targets))}
 	for _, to := range e.targets {
 		r.first[to]++
 	}
@@ -89,12 +93,19 @@ func (e *Edges) Mark(from Node, seen []bool, order []Node) []Node {
 	return order
 }
 
-// ReversePostorder lists the nodes that node zero reaches, each before its
-// successors unless a cycle prevents that.
-func (e *Edges) ReversePostorder() []Node {
-	order := e.Mark(0, make([]bool, e.Len()), make([]Node, 0, e.Len()))
-	slices.Reverse(order)
-	return order
+// OnPathsTo marks the nodes that lie on some path from node zero to an exit.
+func (e *Edges) OnPathsTo(isExit func(Node) bool) []bool {
+	backwards := e.Reversed()
+	reached, live := make([]bool, e.Len()), make([]bool, e.Len())
+	for _, n := range e.Mark(0, reached, nil) {
+		if isExit(n) {
+			backwards.Mark(n, live, nil)
+		}
+	}
+	for n := range live {
+		live[n] = live[n] && reached[n]
+	}
+	return live
 }
 
 // Components calls visit for each strongly connected component that from reaches,

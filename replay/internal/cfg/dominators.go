@@ -23,13 +23,10 @@ func (t *Tree) Dominates(a, b Node) bool {
 	return t.size[b] == 0 || uint32(t.start[b]-t.start[a]) < uint32(t.size[a])
 }
 
-// Subtree lists n and all the nodes that it dominates, each before its descendants.
-func (t *Tree) Subtree(n Node) []Node { return t.order[t.start[n] : t.start[n]+t.size[n]] }
-
 // newTree is the Semi-NCA algorithm. It works on depth-first numbers throughout.
-func newTree(forward, backward *Edges, root Node) *Tree {
+func newTree(storage *tables, forward, backward *Edges, root Node) *Tree {
 	nodes := forward.Len()
-	slab := make([]int32, 10*nodes)
+	slab := storage.take(10 * nodes)
 	table := func() []int32 {
 		t := slab[:nodes:nodes]
 		slab = slab[nodes:]
@@ -99,22 +96,25 @@ func newTree(forward, backward *Edges, root Node) *Tree {
 }
 
 // newPostTree hangs the blocks that end the function under one extra node.
-func newPostTree(succs, preds *Edges) *Tree {
+func newPostTree(storage *tables, succs, preds *Edges) *Tree {
 	end := Node(succs.Len())
-	ends := endBlocks(succs, preds)
-	backward := Edges{slices.Clip(preds.first), append(slices.Clip(preds.targets), ends...)}
+	ends := endBlocks(storage, succs, preds)
+	backward := newEdges(storage, preds.Len()+1, preds.Count()+len(ends))
+	backward.first = append(backward.first, preds.first[1:]...)
+	backward.targets = append(append(backward.targets, preds.targets...), ends...)
 	backward.EndNode()
-	forward := backward.Reversed()
-	return newTree(&backward, &forward, end)
+	forward := backward.reversed(storage)
+	return newTree(storage, &backward, &forward, end)
 }
 
 // endBlocks lists the exits, and one block for each loop that never exits. Which
 // block stands for such a loop changes the tree, so the choice is LLVM's: the last
 // that a search finds, if it takes later blocks first.
-func endBlocks(succs, preds *Edges) []Node {
+func endBlocks(storage *tables, succs, preds *Edges) []Node {
 	nodes := Node(succs.Len())
 	ending := make([]bool, nodes)
-	var ends, scratch []Node
+	var ends []Node
+	scratch := storage.take(int(nodes))
 	for n := range nodes {
 		if len(succs.Of(n)) == 0 {
 			ends = append(ends, n)
@@ -145,12 +145,17 @@ func endBlocks(succs, preds *Edges) []Node {
 	}
 
 	// A stand-in that leads to another one is not needed.
+	isEnd, seen := make([]bool, nodes), make([]bool, nodes)
+	for _, n := range ends {
+		isEnd[n] = true
+	}
 	for i := exits; i < len(ends); i++ {
-		clear(ending)
-		succs.Mark(ends[i], ending, scratch[:0])
-		ending[ends[i]] = false
-		if slices.ContainsFunc(ends, func(n Node) bool { return ending[n] }) {
-			ends[i] = ends[len(ends)-1]
+		needed := true
+		for _, n := range succs.Mark(ends[i], seen, scratch[:0]) {
+			seen[n], needed = false, needed && (n == ends[i] || !isEnd[n])
+		}
+		if !needed {
+			isEnd[ends[i]], ends[i] = false, ends[len(ends)-1]
 			ends = ends[:len(ends)-1]
 			i--
 		}

@@ -1,8 +1,12 @@
 // Package cfg analyses a function's control flow: orders, dominators,
-// post-dominators and natural loops.
+// post-dominators and natural loops. It also splits blocks.
 package cfg
 
-import "github.com/relit-project/relit/replay/internal/ir"
+import (
+	"slices"
+
+	"github.com/relit-project/relit/replay/internal/ir"
+)
 
 // Graph is a snapshot of a function's blocks and edges. Each analysis is computed on
 // first use. A Graph does not follow later changes to the function.
@@ -17,23 +21,39 @@ type Graph struct {
 	postDominators *Tree
 	loops          *Loops
 	irreducible    bool
+	tables         *tables
 }
 
 // New takes the graph of a function that has a body.
 func New(f *ir.Function) *Graph {
-	g := &Graph{nodes: make([]Node, f.NumBlockIDs()), Blocks: make([]*ir.Block, 0, f.NumBlockIDs())}
+	g := new(Graph)
+	g.read(f)
+	return g
+}
+
+// Reset makes g, which may be the zero value, the graph of another function. It
+// overwrites all that was computed of the last one.
+func (g *Graph) Reset(f *ir.Function) {
+	if g.tables == nil {
+		g.tables = new(tables)
+	}
+	*g, g.tables.used = Graph{Blocks: g.Blocks[:0], tables: g.tables}, 0
+	g.read(f)
+}
+
+func (g *Graph) read(f *ir.Function) {
+	g.nodes, g.Blocks = g.tables.take(f.NumBlockIDs()), slices.Grow(g.Blocks, f.NumBlockIDs())
 	for b := f.Entry(); b != nil; b = b.NextBlock() {
 		g.nodes[b.ID] = Node(len(g.Blocks))
 		g.Blocks = append(g.Blocks, b)
 	}
-	g.Succs = NewEdges(g.Len(), 2*g.Len()-2)
+	g.Succs = newEdges(g.tables, g.Len(), 2*g.Len()-2)
 	for _, b := range g.Blocks {
 		for succ := range b.Succs() {
 			g.Succs.Add(g.nodes[succ.ID])
 		}
 		g.Succs.EndNode()
 	}
-	return g
 }
 
 // Len is the number of blocks.
@@ -45,15 +65,17 @@ func (g *Graph) Node(b *ir.Block) Node { return g.nodes[b.ID] }
 // Preds returns the edges into each block, with repeats.
 func (g *Graph) Preds() *Edges {
 	if g.preds.first == nil {
-		g.preds = g.Succs.Reversed()
+		g.preds = g.Succs.reversed(g.tables)
 	}
 	return &g.preds
 }
 
-// ReversePostorder lists the reachable blocks. The caller must not change the list.
+// ReversePostorder lists the reachable blocks, each before its successors unless a
+// cycle prevents that. The caller must not change the list.
 func (g *Graph) ReversePostorder() []Node {
 	if g.order == nil {
-		g.order = g.Succs.ReversePostorder()
+		g.order = g.Succs.Mark(0, make([]bool, g.Len()), g.tables.take(g.Len())[:0])
+		slices.Reverse(g.order)
 	}
 	return g.order
 }
@@ -61,7 +83,7 @@ func (g *Graph) ReversePostorder() []Node {
 // Dominators returns the dominator tree.
 func (g *Graph) Dominators() *Tree {
 	if g.dominators == nil {
-		g.dominators = newTree(&g.Succs, g.Preds(), 0)
+		g.dominators = newTree(g.tables, &g.Succs, g.Preds(), 0)
 	}
 	return g.dominators
 }
@@ -69,7 +91,7 @@ func (g *Graph) Dominators() *Tree {
 // PostDominators returns the post-dominator tree, which holds every block.
 func (g *Graph) PostDominators() *Tree {
 	if g.postDominators == nil {
-		g.postDominators = newPostTree(&g.Succs, g.Preds())
+		g.postDominators = newPostTree(g.tables, &g.Succs, g.Preds())
 	}
 	return g.postDominators
 }

@@ -8,14 +8,13 @@ type Loop struct {
 	Header Node
 	Parent *Loop // nil for an outermost loop
 	Index  int   // in Loops.All
+	// In a preorder of the forest, the loop and those in it take size places from start.
+	start, size int32
 }
 
 // Contains reports whether inner is l or is nested in it. inner may be nil.
 func (l *Loop) Contains(inner *Loop) bool {
-	for inner != nil && inner.Index < l.Index {
-		inner = inner.Parent
-	}
-	return inner == l
+	return inner != nil && uint32(inner.start-l.start) < uint32(l.size)
 }
 
 // Loops is a function's forest of natural loops.
@@ -58,7 +57,26 @@ func newLoops(preds *Edges, dominators *Tree) *Loops {
 			}
 		}
 	}
+	ls.number()
 	return ls
+}
+
+func (ls *Loops) number() {
+	for _, loop := range ls.All {
+		if loop.size++; loop.Parent != nil {
+			loop.Parent.size += loop.size
+		}
+	}
+	// The next free place within each loop, and last that outside them all.
+	free := make([]int32, len(ls.All)+1)
+	for _, loop := range slices.Backward(ls.All) {
+		around := len(ls.All)
+		if loop.Parent != nil {
+			around = loop.Parent.Index
+		}
+		loop.start = free[around]
+		free[around], free[loop.Index] = loop.start+loop.size, loop.start+1
+	}
 }
 
 // claim puts n, or the outermost loop found so far around n, into loop. It returns

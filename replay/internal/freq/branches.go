@@ -7,18 +7,17 @@ import (
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
-// Probabilities says how likely each edge of a function is to be taken.
-type Probabilities struct {
-	graph *cfg.Graph
-	edges []Probability // in the graph's numbering
-	// informed says, by node, that a heuristic applied. It is nil if no block branches.
-	informed []bool
+// probabilities says how likely each edge of a function is to be taken.
+type probabilities struct {
+	graph    *cfg.Graph
+	edges    []Probability // in the graph's numbering
+	informed []bool        // by node: a heuristic applied
 }
 
-// NewProbabilities uses the branch weights that a function has, and LLVM's static
-// heuristics where it has none.
-func NewProbabilities(g *cfg.Graph) *Probabilities {
-	p := &Probabilities{graph: g, edges: make([]Probability, g.Succs.Count())}
+// compute uses the branch weights that a function has, and LLVM's static heuristics
+// where it has none.
+func (p *probabilities) compute(g *cfg.Graph) {
+	p.graph, p.edges, p.informed = g, zeroed(p.edges, g.Succs.Count()), zeroed(p.informed, g.Len())
 	branches := false
 	for n := range cfg.Node(g.Len()) {
 		edges := p.from(n)
@@ -28,16 +27,14 @@ func NewProbabilities(g *cfg.Graph) *Probabilities {
 		}
 	}
 	if !branches {
-		return p
+		return
 	}
 	estimates := newEstimates(g)
-	p.informed = make([]bool, g.Len())
 	for _, n := range g.ReversePostorder() {
 		edges := p.from(n)
 		p.informed[n] = len(edges) > 1 &&
 			(applyWeights(edges, n, estimates) || estimates.apply(edges, n) || applyCondition(edges, g.Blocks[n].Last()))
 	}
-	return p
 }
 
 func applyCondition(edges []Probability, branch *ir.Value) bool {
@@ -51,25 +48,36 @@ func applyCondition(edges []Probability, branch *ir.Value) bool {
 	return ok
 }
 
-func (p *Probabilities) from(n cfg.Node) []Probability {
+func (p *probabilities) from(n cfg.Node) []Probability {
 	return p.edges[p.graph.Succs.First(n):p.graph.Succs.First(n+1)]
 }
 
-func (p *Probabilities) edge(n cfg.Node, i int) Probability { return p.edges[p.graph.Succs.First(n)+i] }
+func (p *probabilities) edge(n cfg.Node, i int) Probability { return p.edges[p.graph.Succs.First(n)+i] }
 
-// between sums the edges from one block to another.
-func (p *Probabilities) between(from, to cfg.Node) (sum Probability) {
-	succs := p.graph.Succs.Of(from)
-	var edges uint32
-	for i, succ := range succs {
-		if succ == to {
-			sum, edges = sum.plus(p.edge(from, i)), edges+1
+// joined returns for each edge the sum over all the edges between its two blocks.
+func (p *probabilities) joined() []Probability {
+	type total struct {
+		sum   Probability
+		edges uint32
+	}
+	toward, joined := make([]total, p.graph.Len()), make([]Probability, 0, len(p.edges))
+	for n := range cfg.Node(p.graph.Len()) {
+		succs := p.graph.Succs.Of(n)
+		for i, to := range succs {
+			toward[to] = total{toward[to].sum.plus(p.edge(n, i)), toward[to].edges + 1}
+		}
+		for _, to := range succs {
+			if p.informed[n] {
+				joined = append(joined, toward[to].sum)
+			} else {
+				joined = append(joined, Ratio(toward[to].edges, uint32(len(succs)))) // rounded once
+			}
+		}
+		for _, to := range succs {
+			toward[to] = total{}
 		}
 	}
-	if p.informed == nil || !p.informed[from] {
-		return Ratio(edges, uint32(len(succs))) // rounded once
-	}
-	return sum
+	return joined
 }
 
 // setRatios makes edges proportional to weights, and reports false if all are zero.

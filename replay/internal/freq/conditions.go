@@ -93,9 +93,16 @@ func isLibraryComparison(v *ir.Value) bool {
 		len(params) == 2 && params[0].IsPointer() && params[1].IsPointer()
 }
 
+// A phiSearch follows a value back through phis. The zero value is ready for use.
+type phiSearch struct {
+	queue []*ir.Value
+	// queuedFor holds, by ID, the last branch for which each phi was queued.
+	queuedFor []*ir.Value
+}
+
 // selfDefeating lists the successors of a branch in a loop that, once taken, make
 // its condition go the other way next time, as in "if (++n >= max) n = 0".
-func selfDefeating(branch *ir.Value, inLoop func(*ir.Block) bool) []*ir.Block {
+func (s *phiSearch) selfDefeating(branch *ir.Value, inLoop func(*ir.Block) bool) []*ir.Block {
 	if !branch.IsCondBr() {
 		return nil
 	}
@@ -112,20 +119,23 @@ func selfDefeating(branch *ir.Value, inLoop func(*ir.Block) bool) []*ir.Block {
 		return nil
 	}
 
+	if s.queuedFor == nil {
+		s.queuedFor = make([]*ir.Value, branch.Func().NumValueIDs())
+	}
 	var found []*ir.Block
-	phis := []*ir.Value{source}
-	for next := 0; next < len(phis); next++ {
-		for i, from := range phis[next].PhiBlocks() {
-			switch value := phis[next].Operand(i); {
-			case !inLoop(from):
+	ifTrue, ifFalse := branch.Succ(0), branch.Succ(1)
+	s.queue, s.queuedFor[source.ID] = append(s.queue[:0], source), branch
+	for next := 0; next < len(s.queue); next++ {
+		phi := s.queue[next]
+		for i, from := range phi.PhiBlocks() {
+			switch value := phi.Operand(i); {
 			case value.Op == ir.OpPhi:
-				if !slices.Contains(phis, value) {
-					phis = append(phis, value)
+				if s.queuedFor[value.ID] != branch && inLoop(from) {
+					s.queue, s.queuedFor[value.ID] = append(s.queue, value), branch
 				}
-			case value.IsConst() && (from == branch.Succ(0) || from == branch.Succ(1)):
+			case (from == ifTrue || from == ifFalse) && value.IsConst() && inLoop(from):
 				result := evaluate(steps, value)
-				if result == ir.Bool(cond.Type, false) && from == branch.Succ(0) ||
-					result == ir.Bool(cond.Type, true) && from == branch.Succ(1) {
+				if result == ir.Bool(cond.Type, false) && from == ifTrue || result == ir.Bool(cond.Type, true) && from == ifFalse {
 					found = append(found, from)
 				}
 			}

@@ -37,7 +37,8 @@ type estimates struct {
 	// Blocks that have a newly weighed successor, and blocks of cycles that have a
 	// newly weighed exit.
 	pendingBlocks, pendingCycles []cfg.Node
-	exits                        map[int][]cfg.Node // by cycle
+	exits                        [][]cfg.Node // by cycle; nil until one is weighed
+	phis                         phiSearch
 	scratch                      []uint32
 }
 
@@ -114,10 +115,12 @@ func (e *estimates) cycle(n cfg.Node) int {
 		return loop.Index
 	}
 	if e.component != nil && e.component[n] != 0 {
-		return len(e.loops.All) + int(e.component[n]) - 1
+		return e.componentCycle(n)
 	}
 	return -1
 }
+
+func (e *estimates) componentCycle(n cfg.Node) int { return len(e.loops.All) + int(e.component[n]) - 1 }
 
 // enters reports whether going from one block to another enters a cycle.
 func (e *estimates) enters(from, to cfg.Node) bool {
@@ -186,7 +189,10 @@ func (e *estimates) weighCycle(n cfg.Node) {
 	if e.cycles[cycle] != unknownWeight {
 		return
 	}
-	w := e.heaviest(n, e.exitsOf(n))
+	if e.exits == nil {
+		e.findExits()
+	}
+	w := e.heaviest(n, e.exits[cycle])
 	if w == unknownWeight {
 		return
 	}
@@ -205,42 +211,26 @@ func (e *estimates) weighCycle(n cfg.Node) {
 	}
 }
 
-func (e *estimates) exitsOf(n cfg.Node) []cfg.Node {
-	exits, known := e.exits[e.cycle(n)]
-	if known {
-		return exits
-	}
-	var candidates []cfg.Node
-	var inside func(cfg.Node) bool
-	if loop := e.loops.Of(n); loop != nil {
-		candidates = e.graph.Dominators().Subtree(loop.Header)
-		inside = func(m cfg.Node) bool { return loop.Contains(e.loops.Of(m)) }
-	} else {
-		candidates = e.components[e.component[n]-1]
-		inside = func(m cfg.Node) bool { return e.component[m] == e.component[n] }
-	}
-	for _, member := range candidates {
-		if !inside(member) {
-			continue
-		}
-		for _, succ := range e.graph.Succs.Of(member) {
-			if !inside(succ) {
-				exits = append(exits, succ)
+func (e *estimates) findExits() {
+	e.exits = make([][]cfg.Node, len(e.cycles))
+	for _, n := range e.graph.ReversePostorder() {
+		for _, to := range e.graph.Succs.Of(n) {
+			for loop := e.loops.Of(n); loop != nil && !loop.Contains(e.loops.Of(to)); loop = loop.Parent {
+				e.exits[loop.Index] = append(e.exits[loop.Index], to)
+			}
+			if e.component != nil && e.component[n] != 0 && e.component[to] != e.component[n] {
+				cycle := e.componentCycle(n)
+				e.exits[cycle] = append(e.exits[cycle], to)
 			}
 		}
 	}
-	if e.exits == nil {
-		e.exits = map[int][]cfg.Node{}
-	}
-	e.exits[e.cycle(n)] = exits
-	return exits
 }
 
 // apply sets the probabilities of n's edges, unless nothing is known of any.
 func (e *estimates) apply(edges []Probability, n cfg.Node) bool {
 	var discouraged []*ir.Block
 	if loop := e.loops.Of(n); loop != nil {
-		discouraged = selfDefeating(e.graph.Blocks[n].Last(), func(b *ir.Block) bool {
+		discouraged = e.phis.selfDefeating(e.graph.Blocks[n].Last(), func(b *ir.Block) bool {
 			return loop.Contains(e.loops.Of(e.graph.Node(b)))
 		})
 	}

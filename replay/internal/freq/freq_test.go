@@ -94,7 +94,7 @@ func TestLoopHeuristics(t *testing.T) {
 
 func TestSetAndScale(t *testing.T) {
 	f := parse(t, resettingLoop).Function("f")
-	fs := freq.New(f, freq.Options{})
+	fs := new(freq.Calculator).Compute(f, freq.Options{})
 	head, added := f.Entry().NextBlock(), f.NewBlock("added", nil)
 	if fs.Of(added) != 0 {
 		t.Errorf("a new block has frequency %d", fs.Of(added))

@@ -6,6 +6,7 @@ package freq
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/relit-project/relit/replay/internal/cfg"
 	"github.com/relit-project/relit/replay/internal/ir"
@@ -30,46 +31,49 @@ type Frequencies struct {
 	byID     []uint64
 }
 
-// New computes the frequencies of a function that has a body.
-func New(f *ir.Function, options Options) *Frequencies {
-	fs, _ := compute(f, options)
-	return fs
+// A Calculator computes frequencies, and keeps its working storage from one function
+// to the next. The zero value is ready for use.
+type Calculator struct {
+	graph  cfg.Graph
+	solver solver
 }
 
 // hottestBits makes the hottest block's frequency 2^54, which leaves room for sums.
 const hottestBits = 54
 
-// compute also returns a way to get a frequency before it was made whole.
-func compute(f *ir.Function, options Options) (*Frequencies, func(*ir.Block) scaled) {
+// Compute returns the frequencies of a function that has a body.
+func (c *Calculator) Compute(f *ir.Function, options Options) *Frequencies {
 	fs := &Frequencies{function: f, entry: f.Entry().ID, byID: make([]uint64, f.NumBlockIDs())}
 	if f.Entry() == f.LastBlock() {
 		fs.byID[fs.entry] = 1 << hottestBits
-		return fs, func(*ir.Block) scaled { return one }
+		return fs
 	}
-	graph := cfg.New(f)
-	s := solver{graph: graph, probabilities: NewProbabilities(graph)}
-	exact := s.solve()
+	c.graph.Reset(f)
+	s := &c.solver
+	s.solve(&c.graph)
 	if _, profiled := f.EntryCount(); profiled && s.irreducible && options.Iterative {
-		s.refine(exact, options)
+		s.refine(options)
 	}
-	var hottest scaled
-	for _, x := range exact {
-		if x.compare(hottest) > 0 {
-			hottest = x
-		}
+	factor := scaled{1, hottestBits}.over(slices.MaxFunc(s.frequencies, scaled.compare))
+	for r, x := range s.frequencies {
+		fs.byID[c.graph.Blocks[s.order[r]].ID] = max(x.times(factor).integer(), 1)
 	}
-	factor := scaled{1, hottestBits}.over(hottest)
-	for r, x := range exact {
-		fs.byID[graph.Blocks[s.order[r]].ID] = max(x.times(factor).integer(), 1)
-	}
-	ranks := s.ranks
-	return fs, func(b *ir.Block) scaled {
-		if fs.byID[b.ID] == 0 {
-			return scaled{}
-		}
-		return exact[ranks[graph.Node(b)]]
-	}
+	return fs
 }
+
+// exact returns the frequency of a block before it was made whole. fs is the latest result.
+func (c *Calculator) exact(fs *Frequencies, b *ir.Block) scaled {
+	switch {
+	case fs.Of(b) == 0:
+		return scaled{}
+	case b.Parent.Entry() == b.Parent.LastBlock():
+		return one
+	}
+	return c.solver.frequencies[c.solver.ranks[c.graph.Node(b)]]
+}
+
+// zeroed returns n zero elements, in the storage of old if they fit.
+func zeroed[T any](old []T, n int) []T { return append(old[:0], make([]T, n)...) }
 
 // Of returns the frequency of a block. It is zero if the block is unreachable.
 func (fs *Frequencies) Of(b *ir.Block) uint64 {

@@ -21,8 +21,8 @@ type transition struct {
 // refine improves frequencies, which are only approximate in cycles with several
 // entries. It treats the function as a Markov chain whose exits lead back to its
 // entry, and iterates towards the steady state.
-func (s *solver) refine(frequencies []scaled, options Options) {
-	live := s.liveBlocks()
+func (s *solver) refine(options Options) {
+	frequencies, live := s.frequencies, s.liveBlocks()
 	if !live[0] {
 		return
 	}
@@ -90,33 +90,25 @@ func (s *solver) liveBlocks() []bool {
 		}
 		possible.EndNode()
 	}
-	backwards := possible.Reversed()
-	reached, live := make([]bool, size), make([]bool, size)
-	for _, n := range possible.Mark(0, reached, nil) {
-		if len(s.graph.Succs.Of(n)) == 0 {
-			backwards.Mark(n, live, nil)
-		}
-	}
-	for n := range live {
-		live[n] = live[n] && reached[n]
-	}
-	return live
+	return possible.OnPathsTo(func(n cfg.Node) bool { return len(s.graph.Succs.Of(n)) == 0 })
 }
 
 // transitions returns, for each block, the ways into it and the blocks it leads to.
 func (s *solver) transitions(blocks []cfg.Node, live []bool) (incoming [][]transition, outgoing [][]cfg.Node) {
 	incoming, outgoing = make([][]transition, len(live)), make([][]cfg.Node, len(live))
+	joined := s.probabilities.joined()
 	for _, n := range blocks {
 		var targets []cfg.Node
 		var total scaled
-		chance := func(to cfg.Node) scaled { return scaled{uint64(s.probabilities.between(n, to)), -31} }
-		for _, to := range s.graph.Succs.Of(n) {
-			if live[to] && !slices.Contains(targets, to) && chance(to).digits != 0 {
-				targets, total = append(targets, to), total.plus(chance(to))
+		for i, to := range s.graph.Succs.Of(n) {
+			chance, ways := scaled{uint64(joined[s.graph.Succs.First(n)+i]), -31}, incoming[to]
+			if repeated := len(ways) > 0 && ways[len(ways)-1].from == n; live[to] && !repeated && chance.digits != 0 {
+				targets, total, incoming[to] = append(targets, to), total.plus(chance), append(ways, transition{n, chance})
 			}
 		}
 		for _, to := range targets {
-			incoming[to] = append(incoming[to], transition{n, chance(to).over(total)})
+			way := &incoming[to][len(incoming[to])-1]
+			way.chance = way.chance.over(total)
 		}
 		if slices.Sort(targets); targets == nil {
 			incoming[0], targets = append(incoming[0], transition{n, one}), []cfg.Node{0}

@@ -14,10 +14,12 @@ func PrintProbabilities(w io.Writer, f *ir.Function, operand func(*ir.Block) str
 	fmt.Fprintf(w, "Printing analysis 'Branch Probability Analysis' for function '%s':\n", f.Name)
 	fmt.Fprintln(w, "---- Branch Probabilities ----")
 	g := cfg.New(f)
-	p := NewProbabilities(g)
+	var p probabilities
+	p.compute(g)
+	joined := p.joined()
 	for n, b := range g.Blocks {
-		for _, succ := range g.Succs.Of(cfg.Node(n)) {
-			chance, mark := p.between(cfg.Node(n), succ), ""
+		for i, succ := range g.Succs.Of(cfg.Node(n)) {
+			chance, mark := joined[g.Succs.First(cfg.Node(n))+i], ""
 			if chance > Ratio(4, 5) {
 				mark = " [HOT edge]"
 			}
@@ -29,9 +31,10 @@ func PrintProbabilities(w io.Writer, f *ir.Function, operand func(*ir.Block) str
 // PrintFrequencies writes what print<block-freq> does for a function with a body.
 func PrintFrequencies(w io.Writer, f *ir.Function, options Options) {
 	fmt.Fprintf(w, "Printing analysis results of BFI for function '%s':\nblock-frequency-info: %[1]s\n", f.Name)
-	fs, exact := compute(f, options)
+	var c Calculator
+	fs := c.Compute(f, options)
 	for b := range f.Blocks() {
-		fmt.Fprintf(w, " - %s: float = %v, int = %d", b.Name, exact(b), fs.Of(b))
+		fmt.Fprintf(w, " - %s: float = %v, int = %d", b.Name, c.exact(fs, b), fs.Of(b))
 		if count, ok := fs.Count(b); ok {
 			fmt.Fprintf(w, ", count = %d", count)
 		}

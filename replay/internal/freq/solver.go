@@ -45,7 +45,7 @@ type solverNode struct {
 // unit of mass from the header along the edges; what comes back gives the loop's
 // trip count. Then it multiplies the trip counts from the outside in.
 type solver struct {
-	probabilities *Probabilities
+	probabilities probabilities
 	graph         *cfg.Graph
 	order         []cfg.Node // by rank
 	ranks         []rank     // by node
@@ -53,12 +53,14 @@ type solver struct {
 	solved        []*region // inner before outer
 	shares        []share
 	irreducible   bool
+	// frequencies is the result: each block's relative to the entry's, by rank.
+	frequencies []scaled
 }
 
-// solve returns each block's frequency relative to the entry's, by rank.
-func (s *solver) solve() []scaled {
-	s.order = s.graph.ReversePostorder()
-	s.ranks, s.nodes = make([]rank, s.graph.Len()), make([]solverNode, len(s.order))
+func (s *solver) solve(g *cfg.Graph) {
+	s.probabilities.compute(g)
+	s.graph, s.order, s.solved, s.irreducible = g, g.ReversePostorder(), s.solved[:0], false
+	s.ranks, s.nodes = zeroed(s.ranks, g.Len()), zeroed(s.nodes, len(s.order))
 	for r, n := range s.order {
 		s.ranks[n] = rank(r)
 	}
@@ -80,7 +82,7 @@ func (s *solver) solve() []scaled {
 		s.solveCycles(nil, outermost)
 		s.solveFunction()
 	}
-	return s.multiplyOut()
+	s.multiplyOut()
 }
 
 func (s *solver) findLoops() []*region {
@@ -231,20 +233,19 @@ func (s *solver) propagate(within *region, from rank) bool {
 	return true
 }
 
-func (s *solver) multiplyOut() []scaled {
-	frequencies := make([]scaled, len(s.nodes))
+func (s *solver) multiplyOut() {
+	s.frequencies = zeroed(s.frequencies, len(s.nodes))
 	for r, node := range s.nodes {
-		frequencies[r] = node.mass.scaled()
+		s.frequencies[r] = node.mass.scaled()
 	}
 	for _, l := range slices.Backward(s.solved) {
 		l.scale, l.solved = l.scale.times(l.entering.scaled()), false
 		for _, r := range l.members {
-			f := &frequencies[r]
+			f := &s.frequencies[r]
 			if s.headsSolved(r) {
 				f = &s.outermostSolved(r).scale
 			}
 			*f = l.scale.times(*f)
 		}
 	}
-	return frequencies
 }

@@ -56,9 +56,12 @@ func (p *propagation) groupEquivalentBlocks(entered uint64) {
 			continue
 		}
 		p.leader[n] = n
-		group := &p.blocks[n]
+		group, loop := &p.blocks[n], loops.Of(n)
 		for m := postDominators.Parent(n); m != end && dominators.Contains(n) && dominators.Dominates(n, m); m = postDominators.Parent(m) {
-			if loops.Of(m) == loops.Of(n) {
+			if loop != nil && !loop.Contains(loops.Of(m)) {
+				break // the only way back in passes n again
+			}
+			if loops.Of(m) == loop {
 				p.leader[m] = n
 				*group = count{max(group.value, p.blocks[m].value), group.known || p.blocks[m].known}
 			}

@@ -114,17 +114,12 @@ func (f *flow) link() {
 // infer replaces the sampled counts by consistent ones, using flow inference. Blocks
 // that lie on no path from the entry to an exit get zero.
 func (f *flow) infer(params profi.Params) {
-	reached, live := make([]bool, f.Len()), make([]bool, f.Len())
-	for _, n := range f.links.Mark(0, reached, nil) {
-		if len(f.links.Of(n)) == 0 {
-			f.Preds().Mark(n, live, nil)
-		}
-	}
+	live := f.links.OnPathsTo(func(n cfg.Node) bool { return len(f.links.Of(n)) == 0 })
 	var blocks []profi.Block
 	index := make([]int, f.Len())
 	sampled := false
 	for n, c := range f.blocks {
-		if live[n] = live[n] && reached[n]; live[n] {
+		if live[n] {
 			index[n], sampled = len(blocks), sampled || c.value > 0
 			blocks = append(blocks, profi.Block{Sampled: c.known, Weight: c.value})
 		} else {

@@ -60,7 +60,7 @@ func TestCallsAreJudgedByTheKindOfProfile(t *testing.T) {
 	for kind, wantHot := range map[Kind]bool{Sampled: false, Instrumented: true} {
 		m := parse(t)
 		h, busy := heatOf(t, m, kind, DefaultOptions()), m.Function("busy")
-		fs := freq.New(busy, freq.Options{})
+		fs := new(freq.Calculator).Compute(busy, freq.Options{})
 		for _, call := range []*ir.Value{busy.Entry().First(), busy.Entry().First().Next()} {
 			if h.IsHotCall(call, fs) != wantHot || h.IsColdCall(call, fs) == wantHot {
 				t.Errorf("with a %s summary, hot should be %v", kindNames[kind], wantHot)
