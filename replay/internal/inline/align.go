@@ -14,7 +14,7 @@ func (in *Inliner) assumeAlignments() {
 		attrs, arg := param.ParamAttrs(), in.call.Operand(i)
 		align := attrs.Int(ir.AttrAlign)
 		byCopy := attrs.Has(ir.AttrByVal) || attrs.Has(ir.AttrInAlloca) || attrs.Has(ir.AttrPreallocated)
-		if align == 0 || byCopy || !param.Type.IsPointer() || !param.HasUses() || in.knownAlign(arg) >= align {
+		if align == 0 || byCopy || !param.Type.IsPointer() || !param.HasUses() || in.isAligned(arg, align) {
 			continue
 		}
 		plain := intrinsic.Call(in.module, "assume", c.Void, ir.Bool(c.I1, true))
@@ -24,19 +24,24 @@ func (in *Inliner) assumeAlignments() {
 	}
 }
 
-// knownAlign returns the alignment of a pointer at the call, counting earlier assumptions.
-func (in *Inliner) knownAlign(pointer *ir.Value) uint64 {
-	align := facts.KnownAlign(in.layout, pointer)
+// isAligned reports whether a pointer has an alignment at the call, counting earlier assumptions.
+func (in *Inliner) isAligned(pointer *ir.Value, align uint64) bool {
+	if facts.KnownAlign(in.layout, pointer) >= align {
+		return true
+	}
+	if in.module.Function("llvm.assume") == nil {
+		return false
+	}
 	for user := range pointer.Users() {
 		if user.Intrinsic() != "assume" || user.Func() != in.caller {
 			continue
 		}
 		claim, _ := user.Bundle("align")
-		if len(claim) == 2 && claim[0] == pointer && claim[1].Op == ir.OpConstInt && dominates(user, in.call) {
-			align = max(align, claim[1].Int().Uint64())
+		if len(claim) == 2 && claim[0] == pointer && claim[1].Op == ir.OpConstInt && claim[1].Int().Uint64() >= align && dominates(user, in.call) {
+			return true
 		}
 	}
-	return align
+	return false
 }
 
 func dominates(a, b *ir.Value) bool {

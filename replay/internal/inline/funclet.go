@@ -130,7 +130,7 @@ func (in *Inliner) redirectToFunclet(edge *unwindEdge) {
 		edge.addSource(b, edge.dest)
 	}
 	for b := in.entry; b != nil; b = b.NextBlock() {
-		in.invokeFirstThrowingCall(b, edge, func(call *ir.Value) bool { return local[funcletOf(call)] })
+		b = in.invokeFirstThrowingCall(b, edge, func(call *ir.Value) bool { return local[funcletOf(call)] })
 	}
 }
 

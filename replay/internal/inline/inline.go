@@ -71,6 +71,7 @@ type site struct {
 	Request
 	call           *ir.Value
 	caller, callee *ir.Function
+	place          remark.Place
 	// entry is the first block of the copy, which runs to the end of the caller.
 	entry   *ir.Block
 	returns []*ir.Value
@@ -89,14 +90,21 @@ func New(m *ir.Module, options Options, remarks *remark.Emitter) *Inliner {
 		attrSets: map[[8]ir.Attr]*ir.AttrSet{}}
 }
 
-// Inline inlines a direct call. It returns the calls in the copy, other than
-// those of intrinsics, in a slice that the next call reuses. If the call cannot
-// be inlined, it returns the reason.
-func (in *Inliner) Inline(call *ir.Value, request Request) (newCalls []*ir.Value, refusal string) {
-	in.site = site{Request: request, call: call, caller: call.Func(), callee: call.Callee(),
+// A Result describes a call that has been inlined.
+type Result struct {
+	// Place is where the call was. One taken earlier may name the wrong block.
+	Place remark.Place
+	// Calls holds the calls in the copy, other than those of intrinsics. The next
+	// use of the inliner overwrites it.
+	Calls []*ir.Value
+}
+
+// Inline inlines a direct call, or returns the reason why it cannot.
+func (in *Inliner) Inline(call *ir.Value, request Request) (result Result, refusal string) {
+	in.site = site{Request: request, call: call, caller: call.Func(), callee: call.Callee(), place: remark.At(call),
 		returns: in.returns[:0], slots: in.slots[:0]}
 	if refusal = in.refusal(); refusal != "" {
-		return nil, refusal
+		return Result{}, refusal
 	}
 	funclet := in.enclosingFunclet()
 
@@ -133,7 +141,7 @@ func (in *Inliner) Inline(call *ir.Value, request Request) (newCalls []*ir.Value
 	in.collectCalls()
 	in.splice()
 	mergeFunctionAttrs(in.caller, in.callee)
-	return in.newCalls, ""
+	return Result{in.place, in.newCalls}, ""
 }
 
 // copied yields the instructions of the copy.

@@ -62,20 +62,7 @@ func foldBranch(branch *ir.Value) bool {
 // foldSwitch drops the cases that go to the default, and makes a switch that is
 // left with one destination or one case a branch.
 func foldSwitch(sw *ir.Value) bool {
-	fallback := sw.Succ(0)
-	for i := 1; i <= sw.NumCases(); {
-		if sw.Operand(2*i) == sw.Operand(0) {
-			break
-		}
-		if sw.Succ(i) != fallback {
-			i++
-			continue
-		}
-		before := sw.Operand(0)
-		if dropCase(sw, i); sw.Operand(0) != before { // a phi of the default has folded
-			i = 1
-		}
-	}
+	dropCasesOfDefault(sw)
 	dest := sw.SuccessorFor(sw.Operand(0))
 	if dest == nil {
 		dest = onlyDestination(sw)
@@ -87,7 +74,7 @@ func foldSwitch(sw *ir.Value) bool {
 	if sw.NumCases() == 1 {
 		test := ir.NewInstr(ir.OpICmp, sw.Type.Context.I1, sw.Operand(0), sw.Operand(2))
 		test.Pred, test.Name = ir.EQ, "cond"
-		branch := insertBefore(ir.NewCondBr(insertBefore(test, sw), sw.Succ(1), fallback), sw)
+		branch := insertBefore(ir.NewCondBr(insertBefore(test, sw), sw.Succ(1), sw.Succ(0)), sw)
 		if weights := sw.BranchWeights(); len(weights) == 2 {
 			branch.SetBranchWeights([]uint32{weights[1], weights[0]}, false)
 		}
@@ -97,14 +84,31 @@ func foldSwitch(sw *ir.Value) bool {
 	return false
 }
 
+func dropCasesOfDefault(sw *ir.Value) {
+	weights, cases := sw.BranchWeights(), sw.NumCases()
+	weighted := len(weights) == cases+1
+	for i := 1; i <= sw.NumCases() && sw.Operand(2*i) != sw.Operand(0); {
+		if sw.Succ(i) != sw.Succ(0) {
+			i++
+			continue
+		}
+		if weighted {
+			weights[0] += weights[i]
+			weights[i] = weights[sw.NumCases()]
+		}
+		before := sw.Operand(0)
+		if dropCase(sw, i); sw.Operand(0) != before { // a phi of the default has folded
+			i = 1
+		}
+	}
+	if weighted && sw.NumCases() < cases {
+		sw.SetBranchWeights(weights[:sw.NumCases()+1], sw.HasExpectedWeights())
+	}
+}
+
 // dropCase removes the case that is successor i. The last case takes its place.
 func dropCase(sw *ir.Value, i int) {
 	last := sw.NumCases()
-	if weights := sw.BranchWeights(); last > 1 && len(weights) == last+1 {
-		weights[0] += weights[i]
-		weights[i] = weights[last]
-		sw.SetBranchWeights(weights[:last], sw.HasExpectedWeights())
-	}
 	if sw.Succ(0).RemovePred(sw.Block, false); i != last {
 		sw.SetOperand(2*i, sw.Operand(2*last))
 		sw.SetSucc(i, sw.Succ(last))

@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"github.com/relit-project/relit/replay/internal/cfg"
 	"github.com/relit-project/relit/replay/internal/ir"
 	"github.com/relit-project/relit/replay/internal/simplify"
 )
@@ -11,14 +12,15 @@ func (in *Inliner) splice() {
 		in.spliceOneBlock()
 		return
 	}
-	call, head := in.call, in.call.Block
+	call := in.call
 	// An invoke is split as if it were a call followed by a jump.
 	resume := call
 	if call.Op == ir.OpInvoke {
-		resume = head.Insert(ir.NewBr(call.Succ(0)), call)
+		resume = call.Block.Insert(ir.NewBr(call.Succ(0)), call)
 	}
 	first := in.entry
-	rest := head.Split(resume, in.callee.Name+".exit")
+	head, rest := cfg.Split(resume, in.callee.Name+".exit")
+	in.place.Block = head
 	if frequencies := in.CallerFrequencies; frequencies != nil {
 		frequencies.Set(rest, frequencies.Of(head))
 	}

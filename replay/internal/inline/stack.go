@@ -34,7 +34,7 @@ func (in *Inliner) canShare(arg *ir.Value, align uint64) bool {
 	if in.callee.Attrs.Fn.Memory()&ir.Writes != 0 {
 		return false
 	}
-	if align <= 1 || in.knownAlign(arg) >= align {
+	if align <= 1 || in.isAligned(arg, align) {
 		return true
 	}
 	object := arg.StripPointerCasts()

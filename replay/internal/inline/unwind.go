@@ -1,6 +1,9 @@
 package inline
 
-import "github.com/relit-project/relit/replay/internal/ir"
+import (
+	"github.com/relit-project/relit/replay/internal/cfg"
+	"github.com/relit-project/relit/replay/internal/ir"
+)
 
 // An unwindEdge is the exceptional edge of the invoke that is being inlined.
 // Whatever in the copy could unwind to the caller must now go where it went.
@@ -44,7 +47,7 @@ func (in *Inliner) redirectToLandingPad(edge *unwindEdge, outer *ir.Value) {
 	}
 	var exception *ir.Value // the phi that the copy's resumes feed
 	for b := in.entry; b != nil; b = b.NextBlock() {
-		in.invokeFirstThrowingCall(b, edge, nil)
+		b = in.invokeFirstThrowingCall(b, edge, nil)
 		if resume := b.Last(); resume.Op == ir.OpResume {
 			if exception == nil {
 				exception = openHandler(edge, outer)
@@ -77,25 +80,30 @@ func openHandler(edge *unwindEdge, pad *ir.Value) *ir.Value {
 }
 
 // invokeFirstThrowingCall turns the first call in b that may unwind into an
-// invoke. The rest of b moves to the block that follows it. exempt may be nil.
-func (in *Inliner) invokeFirstThrowingCall(b *ir.Block, edge *unwindEdge, exempt func(call *ir.Value) bool) {
+// invoke, and returns the block that now starts as b did. What came after the call is
+// in the block that follows it. exempt may be nil.
+func (in *Inliner) invokeFirstThrowingCall(b *ir.Block, edge *unwindEdge, exempt func(call *ir.Value) bool) *ir.Block {
 	if !in.hasCalls {
-		return
+		return b
 	}
 	for call := range b.Instrs() {
 		if call.Op != ir.OpCall || !mayUnwindToHandler(call) || exempt != nil && exempt(call) {
 			continue
 		}
-		rest := b.Split(call, call.Name+".noexc")
-		b.Last().Erase()
+		head, rest := cfg.Split(call, call.Name+".noexc")
+		if in.entry == b {
+			in.entry = head
+		}
+		head.Last().Erase()
 		invoke := call.RebuildCall(ir.OpInvoke, call.Bundles(), rest, edge.dest)
 		invoke.Name = call.Name
 		invoke.Attach(ir.MDProf, call.Attachment(ir.MDProf))
-		call.ReplaceAllUses(b.Append(invoke))
+		call.ReplaceAllUses(head.Append(invoke))
 		call.Erase()
-		edge.addSource(b, edge.dest)
-		return
+		edge.addSource(head, edge.dest)
+		return head
 	}
+	return b
 }
 
 func mayUnwindToHandler(call *ir.Value) bool {

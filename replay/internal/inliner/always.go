@@ -2,7 +2,6 @@ package inliner
 
 import (
 	"context"
-	"slices"
 
 	"github.com/relit-project/relit/replay/internal/cost"
 	"github.com/relit-project/relit/replay/internal/inline"
@@ -43,28 +42,25 @@ func (p *Pass) InlineAlways(ctx context.Context, omitLifetimes bool) error {
 }
 
 func alwaysInlineCalls(f *ir.Function) (calls []*ir.Value) {
+	// A call that also passes f as an argument uses it twice.
+	seen := map[*ir.Value]bool{}
 	for call := range f.Users() {
-		if call.Callee() == f && call.HasFnAttr(ir.AttrAlwaysInline) && !call.Call().Attrs.Fn.Has(ir.AttrNoInline) {
-			calls = append(calls, call)
+		if call.Callee() == f && call.HasFnAttr(ir.AttrAlwaysInline) && !call.Call().Attrs.Fn.Has(ir.AttrNoInline) && !seen[call] {
+			calls, seen[call] = append(calls, call), true
 		}
 	}
-	// A call that also passes f as an argument is there twice.
-	seen := map[*ir.Value]bool{}
-	return slices.DeleteFunc(calls, func(call *ir.Value) (repeated bool) {
-		repeated, seen[call] = seen[call], true
-		return repeated
-	})
+	return calls
 }
 
 func (p *Pass) inlineAlways(call *ir.Value, callee *ir.Function, request inline.Request) {
-	at, caller := remark.At(call), call.Func()
+	caller := call.Func()
 	p.Remarks.Enter(caller)
-	if _, refusal := p.Inliner.Inline(call, request); refusal != "" {
-		p.observe(at, callee)
+	p.observe(remark.At(call), callee)
+	result, refusal := p.Inliner.Inline(call, request)
+	if refusal != "" {
 		p.reportRefusal(passName, call, "' is not inlined into '", refusal)
 		return
 	}
-	p.observe(at, callee)
-	cost.Price{Kind: cost.Always, Reason: "always inline attribute"}.ReportInlined(p.Remarks, passName, at, callee, "")
+	cost.Price{Kind: cost.Always, Reason: "always inline attribute"}.ReportInlined(p.Remarks, passName, result.Place, callee, "")
 	p.Forget(caller)
 }

@@ -162,20 +162,19 @@ func (p *Pass) consider(c candidate) {
 	if !advice.inline {
 		return
 	}
-	at := remark.At(call)
 	multiplier, found := cost.IntAttr(call, cost.MultiplierAttr)
 	if !found {
 		multiplier = 1
 	}
 	request := p.request()
 	request.CallerFrequencies, request.CalleeFrequencies = p.Frequencies(caller), p.Frequencies(callee)
-	newCalls, refusal := p.Inliner.Inline(call, request)
+	result, refusal := p.Inliner.Inline(call, request)
 	if refusal != "" {
 		p.reportFailure(call, advice, refusal)
 		return
 	}
 	p.inlined = append(p.inlined, callee)
-	p.queueExposed(newCalls, &history{callee, c.history}, multiplier)
+	p.queueExposed(result.Calls, &history{callee, c.history}, multiplier)
 	// Dropping a dead body at once can leave its callees with one call, and so a bonus.
 	if callee.Linkage.IsDiscardable() && !callee.HasUses() && !p.walk.IsLibraryFunction(callee) {
 		if callee.Linkage.IsLocal() || callee.Comdat == nil {
@@ -184,7 +183,7 @@ func (p *Pass) consider(c candidate) {
 			p.deadInComdats = append(p.deadInComdats, callee)
 		}
 	}
-	p.reportInlined(at, callee, advice)
+	p.reportInlined(result.Place, callee, advice)
 }
 
 func (p *Pass) request() inline.Request {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/relit-project/relit/replay/internal/cfg"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
@@ -55,12 +56,12 @@ func IsLegal(call *ir.Value, callee *ir.Function) bool {
 // Guarded puts a test before an indirect call, which leads to a direct call if the
 // target is callee. It returns that call, which is taken count times out of total.
 func Guarded(call *ir.Value, callee *ir.Function, count, total uint64) *ir.Value {
-	head, f := call.Block, call.Block.Parent
+	f := call.Func()
 	test := ir.NewInstr(ir.OpICmp, call.Type.Context.I1, call.CalledValue(), &callee.Value)
 	test.Pred, test.Loc = ir.EQ, call.Loc
-	head.Insert(test, call)
+	call.Block.Insert(test, call)
 
-	rest := head.Split(call, "")
+	head, rest := cfg.Split(call, "")
 	hit, miss := f.NewBlock("if.true.direct_targ", rest), rest
 	if !call.Has(ir.MustTail) {
 		miss = f.NewBlock("if.false.orig_indirect", rest)

@@ -1,10 +1,7 @@
 package sampleloader
 
 import (
-	"fmt"
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/relit-project/relit/replay/internal/cost"
 	"github.com/relit-project/relit/replay/internal/inline"
@@ -81,7 +78,7 @@ func (a *annotator) tryInline(c candidate) (exposed []*ir.Value, inlined bool) {
 	if a.DisableInlining || a.err != nil {
 		return nil, false
 	}
-	callee, place := c.call.Callee(), remark.At(c.call)
+	callee := c.call.Callee()
 	var price cost.Price
 	advice := a.advise(c.call)
 	switch advice.Verdict {
@@ -93,9 +90,9 @@ func (a *annotator) tryInline(c candidate) (exposed []*ir.Value, inlined bool) {
 		price = a.price(c)
 	}
 	if price.Kind == cost.Never {
-		a.Remarks.New(remark.Analysis, a.inlinePass(), "InlineFail", place).Text("incompatible inlining").Emit()
+		a.Remarks.New(remark.Analysis, a.inlinePass(), "InlineFail", remark.At(c.call)).Text("incompatible inlining").Emit()
 	}
-	if price.Kind == cost.Never || price.Kind == cost.Measured && price.Cost >= price.Threshold {
+	if !price.Pays() {
 		return nil, false
 	}
 	if advice.Reason == replayer.FallbackReason {
@@ -104,23 +101,23 @@ func (a *annotator) tryInline(c candidate) (exposed []*ir.Value, inlined bool) {
 		}
 	}
 
-	exposed, refusal := a.Inliner.Inline(c.call, inline.Request{})
+	result, refusal := a.Inliner.Inline(c.call, inline.Request{})
 	if refusal != "" {
 		return nil, false
 	}
-	price.ReportInlined(a.Remarks, a.inlinePass(), place, callee, " to match profiling context")
+	price.ReportInlined(a.Remarks, a.inlinePass(), result.Place, callee, " to match profiling context")
 	if a.contexts != nil {
 		a.contexts.markInlined(c.samples)
 	}
 	if a.replay != nil {
-		a.history.record(c.call, callee, exposed)
+		a.history.record(c.call, callee, result.Calls)
 	}
 	if c.share < 1 {
-		for _, call := range exposed {
+		for _, call := range result.Calls {
 			setShare(call, shareOf(call)*c.share)
 		}
 	}
-	return exposed, true
+	return result.Calls, true
 }
 
 // promoteAndInline gives an indirect call a direct twin for the candidate's target, and
@@ -150,53 +147,4 @@ func (a *annotator) promoteAndInline(c candidate, total uint64, left *uint64) (e
 		setShare(direct, float32(c.count)/float32(total))
 	}
 	return exposed, inlined
-}
-
-// maxRecursiveInlines bounds how often, within one function, the AlwaysInline fallback
-// may inline a callee into a copy of itself. Nothing else would end that.
-const maxRecursiveInlines = 1000
-
-// An origin is a chain of inlined callees, innermost first.
-type origin struct {
-	callee *ir.Function
-	outer  *origin
-}
-
-// inlineHistory knows through which callees each call came into a function.
-type inlineHistory struct {
-	origins   map[*ir.Value]*origin
-	recursive int
-}
-
-func (h *inlineHistory) record(call *ir.Value, callee *ir.Function, exposed []*ir.Value) {
-	if h.origins == nil {
-		h.origins = map[*ir.Value]*origin{}
-	}
-	from := &origin{callee, h.origins[call]}
-	for _, inner := range exposed {
-		h.origins[inner] = from
-	}
-}
-
-func (h *inlineHistory) copy(call, twin *ir.Value) {
-	if from := h.origins[call]; from != nil {
-		h.origins[twin] = from
-	}
-}
-
-func (h *inlineHistory) checkRecursion(call *ir.Value) error {
-	callee := call.Callee()
-	cycle := []string{callee.Name}
-	for from := h.origins[call]; from != nil; from = from.outer {
-		if cycle = append(cycle, from.callee.Name); from.callee != callee {
-			continue
-		}
-		if h.recursive++; h.recursive <= maxRecursiveInlines {
-			break
-		}
-		slices.Reverse(cycle)
-		return fmt.Errorf("-sample-profile-inline-replay-fallback=AlwaysInline does not end in '%s': stopped after %d inlines of the recursion %s",
-			call.Func().Name, maxRecursiveInlines, strings.Join(cycle, " -> "))
-	}
-	return nil
 }
