@@ -135,5 +135,6 @@ func (m *Model) Price(call *ir.Value, callee *ir.Function, query Query) Price {
 	}
 	w := &m.walkers[0]
 	w.start(m, call, callee, query, m.Threshold)
-	return w.price()
+	price, _ := w.run()
+	return price
 }

@@ -38,6 +38,8 @@ type address struct {
 type blockState struct {
 	stamp        uint32
 	queued, dead bool
+	// liveEdges counts the edges that may still enter the block. It is 0 until one is lost.
+	liveEdges int32
 	// taken is the only successor that the block can have, or nil.
 	taken *ir.Block
 }

@@ -98,11 +98,6 @@ func (w *walker) measured() Price { return Price{Cost: w.cost, Threshold: w.thre
 
 func never(reason string) Price { return Price{Kind: Never, Reason: reason} }
 
-func (w *walker) price() Price {
-	price, _ := w.run()
-	return price
-}
-
 // run walks the callee. finished is false if it gave up before the end.
 func (w *walker) run() (price Price, finished bool) {
 	switch {
@@ -251,22 +246,20 @@ func (w *walker) takenSuccessor(end *ir.Value) *ir.Block {
 // buryUnreachable marks the blocks that only the untaken edges of b led to.
 func (w *walker) buryUnreachable(b *ir.Block) {
 	for succ := range b.Succs() {
-		state := w.block(succ)
-		if state.dead || w.hasLiveEdgeInto(succ) {
+		if w.isLiveEdge(b, succ) {
 			continue
 		}
-		state.dead = true
-		w.buryUnreachable(succ)
-	}
-}
-
-func (w *walker) hasLiveEdgeInto(b *ir.Block) bool {
-	for pred := range b.Preds() {
-		if w.isLiveEdge(pred, b) {
-			return true
+		state := w.block(succ)
+		if state.liveEdges == 0 {
+			for range succ.Preds() {
+				state.liveEdges++
+			}
+		}
+		if state.liveEdges--; state.liveEdges == 0 {
+			state.dead = true
+			w.buryUnreachable(succ)
 		}
 	}
-	return false
 }
 
 func (w *walker) isLiveEdge(from, to *ir.Block) bool {
