@@ -24,6 +24,9 @@ type Graph struct {
 	// library holds the defined functions that code generation may call unasked.
 	library []*node
 	scanner
+	byCall search
+	// mark is the stamp of the latest search among cycles.
+	mark uint32
 }
 
 type node struct {
@@ -32,10 +35,12 @@ type node struct {
 	cycle    *Cycle
 	// number and low belong to the search for components.
 	number, low int
-	// seen is the stamp of the last scan that met the node, and edgeIndex its
-	// place in the edges of the function being updated.
-	seen      uint32
+	// seen and mentioned are the stamps of the last scans that gave the node an edge
+	// and that met it in a constant.
+	seen, mentioned uint32
+	// edgeIndex is its place in the edges of the function being updated.
 	edgeIndex int
+	isLibrary bool
 }
 
 type edge struct {
@@ -47,12 +52,22 @@ type edge struct {
 type Cycle struct {
 	nodes   []*node
 	cluster *cluster
+	index   int // in cluster.cycles
 	// retired is set once the cycle has been merged away or its function deleted.
 	retired bool
+	// marked is the stamp of the last search among cycles that found this one.
+	marked uint32
 }
 
 // A cluster holds its cycles in bottom-up order.
 type cluster struct{ cycles []*Cycle }
+
+// renumber brings the index of some cycles up to date.
+func (c *cluster) renumber(from, to int) {
+	for i := from; i < to; i++ {
+		c.cycles[i].index = i
+	}
+}
 
 // Functions returns the members of the cycle.
 func (c *Cycle) Functions() []*ir.Function {
@@ -68,14 +83,11 @@ func New(m *ir.Module) *Graph {
 	g := &Graph{nodes: make([]node, m.NumFunctionIndices()), scanner: scanner{seenConstants: map[*ir.Value]uint32{}}}
 	for _, f := range m.Functions {
 		if g.nodes[f.Index].function = f; !f.IsDeclaration() && facts.LibFunc(f) != "" {
-			g.library = append(g.library, g.nodeOf(f))
+			g.library, g.nodeOf(f).isLibrary = append(g.library, g.nodeOf(f)), true
 		}
 	}
 	byMention := search{
-		edges: func(n *node) []edge {
-			n.edges = slices.Clone(g.scan(n.function))
-			return n.edges
-		},
+		enter: func(n *node) { n.edges = slices.Clone(g.scan(n.function)) },
 		found: g.addCluster,
 	}
 	for _, root := range g.roots(m) {
@@ -116,9 +128,8 @@ func (g *Graph) addCluster(members []*node) {
 		c.cycles = []*Cycle{c.newCycle(members)}
 		return
 	}
-	byCall := search{edges: func(n *node) []edge { return n.edges }, callsOnly: true,
-		found: func(members []*node) { c.cycles = append(c.cycles, c.newCycle(members)) }}
-	byCall.among(members)
+	g.byCall.among(members, nil, func(members []*node) { c.cycles = append(c.cycles, c.newCycle(members)) })
+	c.renumber(0, len(c.cycles))
 }
 
 func (c *cluster) newCycle(members []*node) *Cycle {
@@ -129,8 +140,9 @@ func (c *cluster) newCycle(members []*node) *Cycle {
 
 func (c *Cycle) adopt(members ...*node) {
 	for _, n := range members {
-		n.cycle, n.number, c.nodes = c, finished, append(c.nodes, n)
+		n.cycle, n.number = c, finished
 	}
+	c.nodes = append(c.nodes, members...)
 }
 
 // CycleOf returns the cycle that holds a function, or nil if nothing reaches it.
@@ -143,9 +155,7 @@ func (g *Graph) CycleOf(f *ir.Function) *Cycle {
 
 // IsLibraryFunction reports whether f must be kept even with no uses, because
 // later passes may start to call it.
-func (g *Graph) IsLibraryFunction(f *ir.Function) bool {
-	return slices.Contains(g.library, g.nodeOf(f))
-}
+func (g *Graph) IsLibraryFunction(f *ir.Function) bool { return g.nodeOf(f).isLibrary }
 
 // BottomUp returns the functions with callees before callers.
 func (g *Graph) BottomUp() (functions []*ir.Function) {

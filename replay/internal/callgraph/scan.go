@@ -51,6 +51,12 @@ func (g *Graph) mention(c *ir.Value) {
 	if c == nil || !c.MentionsGlobal() || c.Op == ir.OpBlockAddress {
 		return
 	}
+	if f := c.AsFunction(); f != nil {
+		if !f.IsDeclaration() && g.nodeOf(f).mentioned != g.stamp {
+			g.nodeOf(f).mentioned, g.pending = g.stamp, append(g.pending, c)
+		}
+		return
+	}
 	// Most variables are plain data, and are not worth remembering.
 	if c.Op == ir.OpVariable && (c.Operand(0) == nil || !c.Operand(0).MentionsGlobal()) {
 		return

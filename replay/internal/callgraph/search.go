@@ -7,7 +7,8 @@ const finished = -1
 
 // A search finds strongly connected components, bottom-up, by Tarjan's method.
 type search struct {
-	edges     func(*node) []edge
+	// enter, if not nil, is called before the edges of a node are read.
+	enter     func(*node)
 	callsOnly bool
 	// found receives each component, root first, and must mark its nodes finished.
 	found func(members []*node)
@@ -21,10 +22,11 @@ type search struct {
 	path, done []*node
 }
 
-// among searches some nodes afresh, in order.
-func (s *search) among(members []*node) {
+// among searches the calls between some nodes afresh, in order.
+func (s *search) among(members []*node, anchor *Cycle, found func([]*node)) {
+	*s = search{callsOnly: true, found: found, anchor: anchor, path: s.path[:0], done: s.done[:0]}
 	for _, n := range members {
-		if s.anchor == nil || n != s.anchor.nodes[0] {
+		if anchor == nil || n != anchor.nodes[0] {
 			n.number = 0
 		}
 	}
@@ -41,7 +43,10 @@ func (s *search) from(n *node) bool {
 	}
 	s.count++
 	n.number, n.low = s.count, s.count
-	for _, e := range s.edges(n) {
+	if s.enter != nil {
+		s.enter(n)
+	}
+	for _, e := range n.edges {
 		if s.callsOnly && !e.isCall {
 			continue
 		}

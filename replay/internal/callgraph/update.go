@@ -60,13 +60,13 @@ func (w *Walk) demote(n *node, i int) {
 	var pieces []*Cycle
 	members := old.nodes
 	old.nodes, w.spare = append(w.spare[:0], target), members
-	split := search{edges: func(n *node) []edge { return n.edges }, callsOnly: true, anchor: old,
-		found: func(members []*node) { pieces = append(pieces, old.cluster.newCycle(members)) }}
-	if split.among(members); len(pieces) == 0 {
+	c := old.cluster
+	w.byCall.among(members, old, func(members []*node) { pieces = append(pieces, c.newCycle(members)) })
+	if len(pieces) == 0 {
 		return
 	}
-	cycles := &old.cluster.cycles
-	*cycles = slices.Insert(*cycles, slices.Index(*cycles, old), pieces...)
+	c.cycles = slices.Insert(c.cycles, old.index, pieces...)
+	c.renumber(old.index, len(c.cycles))
 	w.enqueue(old)
 	w.enqueue(pieces[1:]...)
 	w.Current = pieces[0]
@@ -78,23 +78,24 @@ func (w *Walk) promote(n *node, i int) {
 	if n.edges[i].isCall {
 		return
 	}
-	source, target, c := w.Current, n.edges[i].to.cycle, w.Current.cluster
-	from, to := slices.Index(c.cycles, source), slices.Index(c.cycles, target)
+	target, c := n.edges[i].to.cycle, w.Current.cluster
+	from, to := w.Current.index, target.index
 	if to > from {
 		span := c.cycles[from : to+1]
 		// What does not lead back to the source can simply go before it.
-		callers := callersAmong(span)
-		span = span[partition(span, func(x *Cycle) bool { return !callers[x] }):]
-		if callers[target] {
+		w.markCallers(span)
+		span = span[partition(span, func(x *Cycle) bool { return !w.isMarked(x) }):]
+		if w.isMarked(target) {
 			// Of the rest, what the target does not reach can go after it.
-			callees := calleesAmong(span[1:])
-			merged := span[:partition(span[1:], func(x *Cycle) bool { return callees[x] })]
-			w.merge(slices.Clone(merged), target)
+			w.markCallees(span[1:])
+			w.merge(span[:partition(span[1:], w.isMarked)], target)
+			to = len(c.cycles) - 1
 		}
+		c.renumber(from, to+1)
 	}
 	n.edges[i].isCall = true
 	// Cycles that moved below this one must be visited before it is visited again.
-	if now := slices.Index(c.cycles, w.Current); now > from {
+	if now := w.Current.index; now > from {
 		w.enqueue(c.cycles[from : now+1]...)
 	}
 }
@@ -112,7 +113,7 @@ func (w *Walk) merge(cycles []*Cycle, into *Cycle) {
 // partition moves the cycles that pass a test to the front, keeping their order
 // and that of the others. It returns how many there are.
 func partition(cycles []*Cycle, test func(*Cycle) bool) int {
-	var passed, failed []*Cycle
+	passed, failed := cycles[:0], []*Cycle(nil)
 	for _, c := range cycles {
 		if test(c) {
 			passed = append(passed, c)
@@ -120,7 +121,7 @@ func partition(cycles []*Cycle, test func(*Cycle) bool) int {
 			failed = append(failed, c)
 		}
 	}
-	copy(cycles[copy(cycles, passed):], failed)
+	copy(cycles[len(passed):], failed)
 	return len(passed)
 }
 
@@ -135,22 +136,28 @@ func (c *Cycle) eachCallee(do func(*Cycle)) {
 	}
 }
 
-// callersAmong returns which of some cycles, in bottom-up order, reach the first.
-func callersAmong(cycles []*Cycle) map[*Cycle]bool {
-	reaches := map[*Cycle]bool{cycles[0]: true}
+func (w *Walk) isMarked(c *Cycle) bool { return c.marked == w.mark }
+
+// markCallers marks just those of some cycles, in bottom-up order, that reach the first.
+func (w *Walk) markCallers(cycles []*Cycle) {
+	w.mark++
+	cycles[0].marked = w.mark
 	for _, c := range cycles[1:] {
-		c.eachCallee(func(callee *Cycle) { reaches[c] = reaches[c] || reaches[callee] })
+		c.eachCallee(func(callee *Cycle) {
+			if w.isMarked(callee) {
+				c.marked = w.mark
+			}
+		})
 	}
-	return reaches
 }
 
-// calleesAmong returns which of some cycles, in bottom-up order, the last reaches.
-func calleesAmong(cycles []*Cycle) map[*Cycle]bool {
-	reached := map[*Cycle]bool{cycles[len(cycles)-1]: true}
+// markCallees marks just what the last of some cycles, in bottom-up order, reaches through them.
+func (w *Walk) markCallees(cycles []*Cycle) {
+	w.mark++
+	cycles[len(cycles)-1].marked = w.mark
 	for _, c := range slices.Backward(cycles) {
-		if reached[c] {
-			c.eachCallee(func(callee *Cycle) { reached[callee] = true })
+		if w.isMarked(c) {
+			c.eachCallee(func(callee *Cycle) { callee.marked = w.mark })
 		}
 	}
-	return reached
 }
