@@ -26,7 +26,7 @@ type Frame struct {
 // A Format says which parts of a frame are written.
 type Format uint8
 
-// The formats. The zero value is LLVM's default, and the one that remarks use.
+// The formats, fullest first. The zero value is LLVM's default, and the one that remarks use.
 const (
 	LineColumnDiscriminator Format = iota
 	LineColumn

@@ -96,7 +96,9 @@ type Advisor struct {
 	// unmatched holds the chains of calls that no remark fitted, for each pair
 	// of names that some remark has.
 	unmatched map[pair][]string
-	key       []byte
+	// strays indexes those chains, for each pair that has an unused remark.
+	strays map[pair]*strays
+	key    []byte
 
 	exact exactState
 }
@@ -129,6 +131,7 @@ func New(log *remarklog.Log, settings Settings, defines func(name string) bool) 
 		byKey:     make(map[string]int32, count),
 		callers:   map[string]bool{},
 		unmatched: map[pair][]string{},
+		strays:    map[pair]*strays{},
 	}
 	for i := range log.Remarks {
 		r := &log.Remarks[i]
@@ -164,6 +167,7 @@ func (a *Advisor) Advise(call Call) Advice {
 	}
 	names := pair{call.Caller, call.Callee}
 	if sites, wanted := a.unmatched[names]; wanted {
+		delete(a.strays, names)
 		a.unmatched[names] = append(sites, string(callsite.LineColumnDiscriminator.Append(a.key[:0], call.Site)))
 	}
 	switch a.settings.Fallback {

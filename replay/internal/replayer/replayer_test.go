@@ -1,6 +1,7 @@
 package replayer
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -71,6 +72,21 @@ func TestWarningNamesTheCause(t *testing.T) {
 		if got := advisor.Warning(); !strings.Contains(got, "1 of 1 remarks") || !strings.Contains(got, test.want) {
 			t.Errorf("%s: got %q, want %q", test.site, got, test.want)
 		}
+	}
+}
+
+func TestCauseHoldsForEveryCallOfAPair(t *testing.T) {
+	const calls = 200
+	var log strings.Builder
+	for line := range calls {
+		fmt.Fprintf(&log, "r: 'f' inlined into 'main' at callsite main:%d;\n", line)
+	}
+	advisor := load(t, Settings{}, log.String())
+	for line := range uint32(calls) {
+		advisor.Advise(callAt("main", "f", line, 3))
+	}
+	if got := strings.Count(string(advisor.AppendReport(nil)), "in another format"); got != calls {
+		t.Errorf("%d of %d remarks are put down to the format", got, calls)
 	}
 }
 

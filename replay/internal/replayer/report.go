@@ -3,10 +3,8 @@ package replayer
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/relit-project/relit/replay/internal/callsite"
 	"github.com/relit-project/relit/replay/internal/remarklog"
 )
 
@@ -26,8 +24,6 @@ const (
 	elsewhere  status = "elsewhere"
 	ignored    status = "ignored"
 )
-
-const causeUnreached = "the inliner never came to such a call: it is gone, or lies in a function that was not inlined first"
 
 // fateOf judges remark i.
 func (a *Advisor) fateOf(i int) fate {
@@ -53,39 +49,6 @@ func (a *Advisor) fateOf(i int) fate {
 		return fate{unused, "the remark names no call site: the recorded build had no debug information for it"}
 	}
 	return fate{unused, a.likelyCause(r)}
-}
-
-// likelyCause compares an unused remark with the calls between the same two
-// functions that found no remark.
-func (a *Advisor) likelyCause(r *remarklog.Remark) string {
-	sites := a.unmatched[pair{r.Caller, r.Callee}]
-	// A function with thousands of calls to one callee must not take square time.
-	const mostCompared = 64
-	sites = sites[:min(len(sites), mostCompared)]
-	if slices.Contains(sites, "") {
-		return "the call has no debug information: compile with -g or -gline-tables-only"
-	}
-	for _, format := range []callsite.Format{callsite.LineColumnDiscriminator, callsite.LineColumn, callsite.LineDiscriminator, callsite.Line} {
-		for _, site := range sites {
-			if converted, _ := format.Convert(site); converted == r.Site {
-				return fmt.Sprintf("the file is in another format: try -%s-format=%s", a.settings.Flag, format)
-			}
-		}
-	}
-	for _, site := range sites {
-		if slices.Equal(functionsOf(site), functionsOf(r.Site)) {
-			return "lines have shifted: the call is now at another line, column or discriminator"
-		}
-	}
-	return causeUnreached
-}
-
-func functionsOf(site string) (names []string) {
-	for part := range strings.SplitSeq(site, callsite.Separator) {
-		frame, _, _ := callsite.ParseFrame(part)
-		names = append(names, frame.Function)
-	}
-	return names
 }
 
 // Warning returns one line, to follow "warning: ", if remarks for functions of
