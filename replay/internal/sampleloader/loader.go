@@ -107,8 +107,8 @@ func describe(err error, file string) error {
 	if err == nil {
 		return nil
 	}
-	var fault *sampleprof.Error
-	if !errors.As(err, &fault) {
+	fault, ok := errors.AsType[*sampleprof.Error](err)
+	if !ok {
 		fault = &sampleprof.Error{Message: "Could not open profile: " + oserror.Message(err)}
 	}
 	if file == "" {

@@ -3,7 +3,6 @@ package sampleloader
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -140,9 +139,12 @@ func (l *loader) calleesOf(f *ir.Function) map[sampleprof.Location]sampleprof.Na
 // not from the same places.
 func callsHaveMoved(code, profile map[sampleprof.Location]sampleprof.Name) bool {
 	strays := func(these, those map[sampleprof.Location]sampleprof.Name) bool {
-		known := slices.Collect(maps.Values(those))
+		known := make(map[sampleprof.Name]bool, len(those))
+		for _, callee := range those {
+			known[callee] = true
+		}
 		for site, callee := range these {
-			if other, ok := those[site]; (!ok || other != callee) && slices.Contains(known, callee) {
+			if other, ok := those[site]; (!ok || other != callee) && known[callee] {
 				return true
 			}
 		}
