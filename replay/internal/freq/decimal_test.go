@@ -10,6 +10,7 @@ func TestScaledText(t *testing.T) {
 		"1.0":        {1<<64 - 1, -64},
 		"123456.5":   {246913, -1},
 		"1.2677E+30": {1, 100},
+		"7.3786E+19": {1, 66}, // 7.37869..., cut and not rounded
 		"7.8886E-31": {1, -100},
 	} {
 		if got := n.String(); got != want {
