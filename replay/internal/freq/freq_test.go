@@ -1,6 +1,7 @@
 package freq_test
 
 import (
+	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -57,6 +58,31 @@ func TestAgreesWithLLVM(t *testing.T) {
 				t.Fatalf("seed %d: got%s\nwant%s", seed, got, want[i])
 			}
 		}
+	}
+}
+
+// manyEntries returns a cycle that a switch can enter at each of its 200 blocks.
+// Every third has a weight from a profile.
+func manyEntries() string {
+	const entries = 200
+	var cases, blocks strings.Builder
+	for i := range entries {
+		fmt.Fprintf(&cases, " i32 %d, label %%b%[1]d", i)
+		fmt.Fprintf(&blocks, "b%d:\n  br i1 %%more, label %%b%d, label %%exit", i, (i+1)%entries)
+		if i%3 == 0 {
+			fmt.Fprintf(&blocks, `, !irr_loop !{!"loop_header_weight", i64 %d}`, 7+i)
+		}
+		blocks.WriteString("\n")
+	}
+	return fmt.Sprintf("define void @f(i32 %%x, i1 %%more) {\nentry:\n  switch i32 %%x, label %%exit [%s ]\n%sexit:\n  ret void\n}", &cases, &blocks)
+}
+
+// Beyond 128 entries, the order in which they are served decides the rounding. The
+// figure is LLVM's.
+func TestCycleWithManyEntries(t *testing.T) {
+	const want = " - b1: float = 0.027746, int = 499831896736329"
+	if got := printed(parse(t, manyEntries()), freq.Options{}); !strings.Contains(got, want) {
+		t.Errorf("no %q in\n%s", want, got)
 	}
 }
 

@@ -87,41 +87,43 @@ func newCycle(component []cfg.Node, preds *cfg.Edges, ranks []rank) *region {
 // goes by the mass that returns to each.
 func (s *solver) solveCycle(cycle *region) {
 	headers := cycle.members[:cycle.headers]
-	weights := make([]mass, len(headers))
+	var shares []share
 	var unweighted []int
 	least := fullMass
 	for i, r := range headers {
 		if weight, ok := headerWeight(s.graph.Blocks[s.order[r]]); ok {
-			weights[i], least = mass(weight), min(least, mass(weight))
+			shares, least = append(shares, share{target: r, weight: mass(weight)}), min(least, mass(weight))
 		} else {
 			unweighted = append(unweighted, i)
 		}
 	}
-	guessed := len(unweighted) == len(headers)
+	guessed := len(shares) == 0
 	if guessed {
 		least = 1
 	}
+	// LLVM keeps these in a hash table, whose order shows once there are too many to sort.
+	slots := slotsFor(len(headers))
+	slices.SortFunc(unweighted, func(a, b int) int { return homeSlot(a, slots) - homeSlot(b, slots) })
 	for _, i := range unweighted {
-		weights[i] = least
+		shares = append(shares, share{target: headers[i], weight: least})
 	}
 
-	s.enterAt(headers, weights)
+	s.enterAt(shares)
 	for _, r := range cycle.members {
 		s.propagate(cycle, r)
 	}
 	if guessed {
-		s.enterAt(headers, cycle.returned)
+		shares = shares[:0]
+		for i, r := range headers {
+			shares = append(shares, share{target: r, weight: cycle.returned[i]})
+		}
+		s.enterAt(shares)
 	}
 	s.finish(cycle)
 }
 
-func (s *solver) enterAt(headers []rank, weights []mass) {
-	var shares []share
-	for i, r := range headers {
-		if weights[i] != 0 {
-			shares = append(shares, share{target: r, weight: weights[i]})
-		}
-	}
+func (s *solver) enterAt(shares []share) {
+	shares = slices.DeleteFunc(shares, func(sh share) bool { return sh.weight == 0 })
 	for _, sh := range divide(fullMass, shares) {
 		*s.massOf(sh.target) = sh.weight
 	}

@@ -97,16 +97,22 @@ func joinShares(shares []share) []share {
 	return joined
 }
 
+func powerAbove(n int) int { return 1 << bits.Len(uint(n)) }
+
+// slotsFor returns the size of an LLVM hash table that has room reserved for some entries.
+func slotsFor(entries int) int { return powerAbove(entries*4/3 + 1) }
+
+// homeSlot returns where such a table first tries to put a number.
+func homeSlot(key, slots int) int { return key * 37 & (slots - 1) }
+
 // joinInHashOrder gives the order in which LLVM's hash table holds the targets of a
 // large switch.
 func joinInHashOrder(shares []share) []share {
-	powerAbove := func(n int) int { return 1 << bits.Len(uint(n)) }
-	table := make([]share, powerAbove(powerAbove(2*len(shares))*4/3+1))
-	mask := uint32(len(table) - 1)
+	table := make([]share, slotsFor(powerAbove(2*len(shares))))
 	for _, s := range shares {
-		slot := uint32(s.target) * 37 & mask
-		for step := uint32(1); table[slot].weight != 0 && table[slot].target != s.target; step++ {
-			slot = (slot + step) & mask
+		slot := homeSlot(int(s.target), len(table))
+		for step := 1; table[slot].weight != 0 && table[slot].target != s.target; step++ {
+			slot = (slot + step) % len(table)
 		}
 		s.weight.add(table[slot].weight)
 		table[slot] = s
