@@ -11,6 +11,7 @@
 package callgraph
 
 import (
+	"container/list"
 	"slices"
 
 	"github.com/relit-project/relit/replay/internal/facts"
@@ -52,7 +53,8 @@ type edge struct {
 type Cycle struct {
 	nodes   []*node
 	cluster *cluster
-	index   int // in cluster.cycles
+	index   int           // in cluster.cycles
+	queued  *list.Element // in the walk's queue, or nil
 	// retired is set once the cycle has been merged away or its function deleted.
 	retired bool
 	// marked is the stamp of the last search among cycles that found this one.

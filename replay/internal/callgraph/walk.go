@@ -1,6 +1,7 @@
 package callgraph
 
 import (
+	"container/list"
 	"slices"
 
 	"github.com/relit-project/relit/replay/internal/ir"
@@ -12,10 +13,8 @@ type Walk struct {
 	// Current is the cycle being visited. [Walk.Update] may change it.
 	Current *Cycle
 
-	// queue holds the cycles of this cluster that are still to be visited, next
-	// last. One that is queued again leaves a nil where it was.
-	queue    []*Cycle
-	position map[*Cycle]int
+	// queue holds the cycles of this cluster that are still to be visited, in order.
+	queue list.List
 	// reshaped is the cycle that an update has made current during this visit.
 	reshaped *Cycle
 	// splitters holds the functions that broke up a cycle by inlining within it.
@@ -33,7 +32,7 @@ type splitter struct {
 // Walk calls visit for each cycle, and then deletes the functions that were
 // retired. It stops at the first error.
 func (g *Graph) Walk(m *ir.Module, visit func(*Walk) error) error {
-	w := &Walk{Graph: g, position: map[*Cycle]int{}, splitters: map[splitter]bool{}}
+	w := &Walk{Graph: g, splitters: map[splitter]bool{}}
 	for _, c := range g.clusters {
 		if err := w.visitCluster(c, visit); err != nil {
 			return err
@@ -48,10 +47,9 @@ func (w *Walk) visitCluster(c *cluster, visit func(*Walk) error) error {
 	w.enqueue(c.cycles...)
 	// A cycle that was just visited again for its new shape is often queued too.
 	var justVisited *Cycle
-	for len(w.queue) > 0 {
-		w.Current, w.queue = w.queue[len(w.queue)-1], w.queue[:len(w.queue)-1]
-		delete(w.position, w.Current)
-		if w.Current == nil || w.Current == justVisited {
+	for w.queue.Len() > 0 {
+		w.Current = w.queue.Remove(w.queue.Front()).(*Cycle)
+		if w.Current.queued = nil; w.Current == justVisited {
 			continue
 		}
 		for again := true; again && !w.Current.retired; again = w.reshaped != nil {
@@ -67,10 +65,11 @@ func (w *Walk) visitCluster(c *cluster, visit func(*Walk) error) error {
 // enqueue makes some cycles the next to be visited, in the order given.
 func (w *Walk) enqueue(cycles ...*Cycle) {
 	for _, c := range slices.Backward(cycles) {
-		if old, queued := w.position[c]; queued {
-			w.queue[old] = nil
+		if c.queued == nil {
+			c.queued = w.queue.PushFront(c)
+		} else {
+			w.queue.MoveToFront(c.queued)
 		}
-		w.position[c], w.queue = len(w.queue), append(w.queue, c)
 	}
 }
 
@@ -103,9 +102,8 @@ func (w *Walk) Update(f *ir.Function, inlined []*ir.Function) {
 	if w.Current != before {
 		w.reshaped = w.Current
 	}
-	_, queued := w.position[before]
 	stillThere := func(callee *ir.Function) bool { return w.CycleOf(callee) == before }
-	if (queued || w.Current != before) && slices.ContainsFunc(inlined, stillThere) {
+	if (before.queued != nil || w.Current != before) && slices.ContainsFunc(inlined, stillThere) {
 		w.splitters[splitter{f, before}] = true
 	}
 }
