@@ -17,6 +17,8 @@ type contextNode struct {
 	parent   *contextNode        // nil for a function's base context
 	children []*contextNode      // by key
 	owned    *contextSamples     // nil if only deeper contexts have samples
+	// bySite groups the children for indirect calls. It is nil until one asks, and after a change.
+	bySite map[sampleprof.Location][]*contextNode
 }
 
 // contextSamples follows one context's samples as they move through the tree.
@@ -57,17 +59,30 @@ func (c *contextNode) child(site sampleprof.Location, guid uint64) *contextNode 
 	}
 	var hottest *contextNode
 	var most uint64
-	for _, child := range c.children {
-		if s := child.samples(); child.site == site && s != nil && s.Total > most {
+	for _, child := range c.childrenAt(site) {
+		if s := child.samples(); s != nil && s.Total > most {
 			hottest, most = child, s.Total
 		}
 	}
 	return hottest
 }
 
+func (c *contextNode) childrenAt(site sampleprof.Location) []*contextNode {
+	if c.bySite == nil && len(c.children) > 0 {
+		c.bySite = map[sampleprof.Location][]*contextNode{}
+		for _, child := range c.children {
+			c.bySite[child.site] = append(c.bySite[child.site], child)
+		}
+	}
+	return c.bySite[site]
+}
+
+func (c *contextNode) setChildren(children []*contextNode) { c.children, c.bySite = children, nil }
+
 func (c *contextNode) adopt(child *contextNode) {
 	i, _ := c.search(child.key())
-	c.children, child.parent = slices.Insert(c.children, i, child), c
+	c.setChildren(slices.Insert(c.children, i, child))
+	child.parent = c
 }
 
 // contextTree tracks which contexts were inlined. When a function's turn comes, its
@@ -86,6 +101,11 @@ func newContextTree(contexts []sampleprof.Context, guidOf func(sampleprof.Name) 
 		byFunction: map[uint64][]*contextSamples{},
 		bySamples:  make(map[*sampleprof.Samples]*contextSamples, len(contexts)),
 	}
+	type place struct {
+		parent *contextNode
+		key    uint64
+	}
+	nodes := make(map[place]*contextNode, len(contexts))
 	for _, profiled := range contexts {
 		name := profiled.Frames[0].Function
 		guid := guidOf(name)
@@ -96,11 +116,10 @@ func newContextTree(contexts []sampleprof.Context, guidOf func(sampleprof.Name) 
 		}
 		for i, frame := range profiled.Frames[1:] {
 			parent, site, guid := c, profiled.Frames[i].Site, guidOf(frame.Function)
-			if at, ok := parent.search(contextKey(guid, site)); ok {
-				c = parent.children[at]
-			} else {
-				c = &contextNode{name: frame.Function, guid: guid, site: site}
-				parent.adopt(c)
+			at := place{parent, contextKey(guid, site)}
+			if c = nodes[at]; c == nil {
+				c = &contextNode{name: frame.Function, guid: guid, site: site, parent: parent}
+				nodes[at], parent.children = c, append(parent.children, c)
 			}
 		}
 		c.owned = &contextSamples{Samples: profiled.Samples, context: c}
@@ -117,9 +136,11 @@ func newContextTree(contexts []sampleprof.Context, guidOf func(sampleprof.Name) 
 	return t
 }
 
+// breadthFirst lists the contexts, and on the way puts each one's children in order.
 func (t *contextTree) breadthFirst() []*contextNode {
 	all := slices.SortedFunc(maps.Values(t.bases), func(a, b *contextNode) int { return cmp.Compare(a.guid, b.guid) })
 	for i := 0; i < len(all); i++ {
+		slices.SortFunc(all[i].children, func(a, b *contextNode) int { return cmp.Compare(a.key(), b.key()) })
 		all = append(all, all[i].children...)
 	}
 	return all
@@ -145,7 +166,7 @@ func (t *contextTree) gatherBase(guid uint64) *sampleprof.Samples {
 			mergeContexts(from, base)
 		}
 		if i, ok := parent.search(key); ok {
-			parent.children = slices.Delete(parent.children, i, i+1)
+			parent.setChildren(slices.Delete(parent.children, i, i+1))
 		}
 		if base == nil {
 			from.parent, from.site, t.bases[guid] = nil, sampleprof.Location{}, from
@@ -191,5 +212,5 @@ func mergeContexts(from, to *contextNode) {
 			i++
 		}
 	}
-	from.children = nil
+	from.setChildren(nil)
 }

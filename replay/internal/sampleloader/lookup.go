@@ -126,8 +126,8 @@ func (a *annotator) targetSamples(call *ir.Value) (targets []*sampleprof.Samples
 	site := a.siteOf(call.Loc)
 	if a.contexts != nil {
 		if c := a.matchOf(call.Loc).context; c != nil {
-			for _, child := range c.children {
-				if child.site == site && child.owned != nil {
+			for _, child := range c.childrenAt(site) {
+				if child.owned != nil {
 					targets = append(targets, child.samples())
 				}
 			}
