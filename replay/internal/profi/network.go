@@ -80,7 +80,19 @@ func (n *network) saturate(evenly bool) {
 	if evenly {
 		n.spread = spreader{nodes: make([]spreadNode, len(n.distance))}
 	}
-	for n.findCheapestPath(evenly) {
+	// No path has a negative cost, and none is cheaper than the one before it.
+	for cost := int64(-1); ; {
+		enough := cost
+		if !evenly {
+			enough = max(cost, 0)
+		}
+		if !n.findCheapestPath(enough) {
+			return
+		}
+		if n.distance[n.sink] != cost && evenly {
+			n.listCheapest()
+		}
+		cost = n.distance[n.sink]
 		room := n.pathRoom()
 		for progress := evenly; progress && room > 0; room = n.pathRoom() {
 			progress = n.spreadFlow(max(room/2, 1))
@@ -100,9 +112,9 @@ func (n *network) pathRoom() int64 {
 }
 
 // findCheapestPath is Bellman-Ford with a queue. No path from the source or to the
-// sink has a negative cost, so nodes farther than the sink need no visit, and a free
-// path ends the search unless all distances are wanted.
-func (n *network) findCheapestPath(allDistances bool) bool {
+// sink has a negative cost, so nodes farther than the sink need no visit. A path
+// that costs just enough ends the search, which leaves other distances unfinished.
+func (n *network) findCheapestPath(enough int64) bool {
 	distance, queued := n.distance, n.queued
 	for v := range distance {
 		distance[v] = unlimited
@@ -110,7 +122,7 @@ func (n *network) findCheapestPath(allDistances bool) bool {
 	clear(queued)
 	distance[n.source] = 0
 	queue := append(n.queue[:0], n.source)
-	for head := 0; head < len(queue) && (allDistances || distance[n.sink] != 0); head++ {
+	for head := 0; head < len(queue) && distance[n.sink] != enough; head++ {
 		v := queue[head]
 		queued[v] = false
 		here := distance[v]

@@ -26,19 +26,50 @@ type spreader struct {
 	order   []int32 // topological
 	arcs    []spreadArc
 	minRoom int64
+	// Node v owns cheapest[first[v]:first[v+1]], the arcs that may be on a cheapest path.
+	cheapest []spreadArc
+	first    []int32
 }
 
 func (s *spreader) arcsOf(v int32) []spreadArc { return s.arcs[s.nodes[v].start:s.nodes[v].end] }
 
-// listCheapest gives v the arcs from it that lie on a cheapest path and are wide enough
-// to be worth using.
-func (n *network) listCheapest(v int32) {
+// listCheapest finds the arcs between the nodes of the cheapest paths, full or not, that
+// fit the distances. Flow along them opens no others, so the list serves for as long
+// as a path of this cost is left.
+func (n *network) listCheapest() {
+	s := &n.spread
+	fits := func(from int32, a *arc) bool {
+		return n.distance[a.to] == n.distance[from]+a.cost && n.distance[from] <= n.distance[n.sink] && from != n.sink && a.to != n.source
+	}
+	leads := n.queued
+	clear(leads)
+	leads[n.sink] = true
+	queue := append(n.queue[:0], n.sink)
+	for head := 0; head < len(queue); head++ {
+		for _, back := range n.arcs[n.first[queue[head]]:n.first[queue[head]+1]] {
+			if a := &n.arcs[back.reverse]; !leads[back.to] && fits(back.to, a) && a.room() > 0 {
+				leads[back.to], queue = true, append(queue, back.to)
+			}
+		}
+	}
+	s.cheapest, s.first = s.cheapest[:0], append(s.first[:0], 0)
+	for v := range int32(len(leads)) {
+		for i := n.first[v]; leads[v] && i < n.first[v+1]; i++ {
+			if a := &n.arcs[i]; leads[a.to] && fits(v, a) {
+				s.cheapest = append(s.cheapest, spreadArc{arc: i, to: a.to})
+			}
+		}
+		s.first = append(s.first, int32(len(s.cheapest)))
+	}
+}
+
+// listWide gives v those of its cheapest arcs that are wide enough to be worth using.
+func (n *network) listWide(v int32) {
 	s := &n.spread
 	s.nodes[v].start = int32(len(s.arcs))
-	here, farthest, base := n.distance[v], n.distance[n.sink], n.first[v]
-	for i, a := range n.arcs[base:n.first[v+1]] {
-		if there := n.distance[a.to]; there == here+a.cost && a.room() >= s.minRoom && there <= farthest && v != n.sink && a.to != n.source {
-			s.arcs = append(s.arcs, spreadArc{arc: base + int32(i), to: a.to})
+	for _, a := range s.cheapest[s.first[v]:s.first[v+1]] {
+		if n.arcs[a.arc].room() >= s.minRoom {
+			s.arcs = append(s.arcs, a)
 		}
 	}
 	s.nodes[v].end = int32(len(s.arcs))
@@ -50,7 +81,7 @@ func (n *network) searchCheapest(v int32) {
 	s := &n.spread
 	node := &s.nodes[v]
 	if node.visits++; node.visits == 1 {
-		n.listCheapest(v)
+		n.listWide(v)
 	}
 	node.open = true
 	arrives := v == n.sink
