@@ -36,9 +36,6 @@ func (r *relocator) chain(at *ir.Loc) *ir.Loc {
 	moved := r.chains[at]
 	if moved == nil {
 		moved = distinctSite(r.arena, at, r.chain(at.InlinedAt))
-		if r.chains == nil {
-			r.chains = map[*ir.Loc]*ir.Loc{}
-		}
 		r.chains[at] = moved
 	}
 	r.lastChain = [2]*ir.Loc{at, moved}
@@ -85,7 +82,13 @@ func (in *Inliner) relocate() {
 }
 
 func (in *Inliner) relocateAt(at *ir.Loc) {
-	r := relocator{arena: &in.arena, site: distinctSite(&in.arena, at, at.InlinedAt)}
+	// Clearing a map costs as much as it has ever held.
+	const mostChainsKept = 256
+	if in.chains == nil || len(in.chains) > mostChainsKept {
+		in.chains = map[*ir.Loc]*ir.Loc{}
+	}
+	clear(in.chains)
+	r := relocator{arena: &in.arena, chains: in.chains, site: distinctSite(&in.arena, at, at.InlinedAt)}
 	flatten := in.caller.Attrs.Fn.HasKey("no-inline-line-tables")
 	// Code that has no debug information of its own appears to be on the call's line.
 	borrow := flatten || in.callee.Subprogram() == nil

@@ -58,6 +58,7 @@ type Inliner struct {
 	site
 	copies
 	newCalls []*ir.Value
+	chains   map[*ir.Loc]*ir.Loc // storage for a relocator
 	// The same few sets of attributes are combined over and over.
 	attrUnions map[[2]*ir.AttrSet]*ir.AttrSet
 	selections map[selection]*ir.AttrSet

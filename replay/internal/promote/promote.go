@@ -55,7 +55,7 @@ func IsLegal(call *ir.Value, callee *ir.Function) bool {
 
 // Guarded puts a test before an indirect call, which leads to a direct call if the
 // target is callee. It returns that call, which is taken count times out of total.
-func Guarded(call *ir.Value, callee *ir.Function, count, total uint64) *ir.Value {
+func Guarded(arena *ir.Arena, call *ir.Value, callee *ir.Function, count, total uint64) *ir.Value {
 	f := call.Func()
 	test := ir.NewInstr(ir.OpICmp, call.Type.Context.I1, call.CalledValue(), &callee.Value)
 	test.Pred, test.Loc = ir.EQ, call.Loc
@@ -76,7 +76,6 @@ func Guarded(call *ir.Value, callee *ir.Function, count, total uint64) *ir.Value
 	}
 	branch.SetBranchWeights([]uint32{uint32(count / divisor), uint32((total - count) / divisor)}, false)
 
-	var arena ir.Arena
 	direct := hit.Append(arena.Clone(call))
 	if call.Has(ir.MustTail) {
 		// The direct call needs a return of its own, and any cast before that.

@@ -138,7 +138,7 @@ func (a *annotator) promoteAndInline(c candidate, total uint64, left *uint64) (e
 	targets.markPromoted(guid)
 	targets.attachTo(c.call, limit)
 
-	direct := promote.Guarded(c.call, callee, c.count, *left)
+	direct := promote.Guarded(&a.arena, c.call, callee, c.count, *left)
 	a.remarkPromoted(c.call, callee, c.count, *left)
 	*left -= c.count
 	a.history.copy(c.call, direct)

@@ -50,6 +50,7 @@ type loader struct {
 	replay   *replayer.Advisor
 	profile  *sampleprof.Profile
 	contexts *contextTree // nil unless the profile is context-sensitive
+	arena    ir.Arena
 
 	functions map[sampleprof.Name]*ir.Function
 	guids     map[string]uint64
