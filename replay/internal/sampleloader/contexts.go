@@ -2,6 +2,7 @@ package sampleloader
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 
@@ -15,10 +16,16 @@ type contextNode struct {
 	guid     uint64
 	site     sampleprof.Location // of the call in the parent
 	parent   *contextNode        // nil for a function's base context
-	children []*contextNode      // by key
+	children []childEntry        // by key
 	owned    *contextSamples     // nil if only deeper contexts have samples
 	// bySite groups the children for indirect calls. It is nil until one asks, and after a change.
 	bySite map[sampleprof.Location][]*contextNode
+}
+
+// A childEntry outlives its child, so that removing one does not shift the others.
+type childEntry struct {
+	key  uint64
+	node *contextNode // nil once it has gone
 }
 
 // contextSamples follows one context's samples as they move through the tree.
@@ -43,9 +50,17 @@ func (c *contextNode) samples() *sampleprof.Samples {
 }
 
 func (c *contextNode) search(key uint64) (int, bool) {
-	return slices.BinarySearchFunc(c.children, key, func(child *contextNode, key uint64) int {
-		return cmp.Compare(child.key(), key)
-	})
+	return slices.BinarySearchFunc(c.children, key, func(e childEntry, key uint64) int { return cmp.Compare(e.key, key) })
+}
+
+func (c *contextNode) allChildren() iter.Seq[*contextNode] {
+	return func(yield func(*contextNode) bool) {
+		for _, e := range c.children {
+			if e.node != nil && !yield(e.node) {
+				return
+			}
+		}
+	}
 }
 
 // child returns the context of a call from c, or nil. For an unknown callee, whose
@@ -53,7 +68,7 @@ func (c *contextNode) search(key uint64) (int, bool) {
 func (c *contextNode) child(site sampleprof.Location, guid uint64) *contextNode {
 	if guid != 0 {
 		if i, ok := c.search(contextKey(guid, site)); ok {
-			return c.children[i]
+			return c.children[i].node
 		}
 		return nil
 	}
@@ -70,19 +85,22 @@ func (c *contextNode) child(site sampleprof.Location, guid uint64) *contextNode 
 func (c *contextNode) childrenAt(site sampleprof.Location) []*contextNode {
 	if c.bySite == nil && len(c.children) > 0 {
 		c.bySite = map[sampleprof.Location][]*contextNode{}
-		for _, child := range c.children {
+		for child := range c.allChildren() {
 			c.bySite[child.site] = append(c.bySite[child.site], child)
 		}
 	}
 	return c.bySite[site]
 }
 
-func (c *contextNode) setChildren(children []*contextNode) { c.children, c.bySite = children, nil }
-
 func (c *contextNode) adopt(child *contextNode) {
 	i, _ := c.search(child.key())
-	c.setChildren(slices.Insert(c.children, i, child))
-	child.parent = c
+	c.children, c.bySite, child.parent = slices.Insert(c.children, i, childEntry{child.key(), child}), nil, c
+}
+
+func (c *contextNode) disown(key uint64) {
+	if i, ok := c.search(key); ok {
+		c.children[i].node, c.bySite = nil, nil
+	}
 }
 
 // contextTree tracks which contexts were inlined. When a function's turn comes, its
@@ -119,7 +137,7 @@ func newContextTree(contexts []sampleprof.Context, guidOf func(sampleprof.Name) 
 			at := place{parent, contextKey(guid, site)}
 			if c = nodes[at]; c == nil {
 				c = &contextNode{name: frame.Function, guid: guid, site: site, parent: parent}
-				nodes[at], parent.children = c, append(parent.children, c)
+				nodes[at], parent.children = c, append(parent.children, childEntry{at.key, c})
 			}
 		}
 		c.owned = &contextSamples{Samples: profiled.Samples, context: c}
@@ -140,8 +158,8 @@ func newContextTree(contexts []sampleprof.Context, guidOf func(sampleprof.Name) 
 func (t *contextTree) breadthFirst() []*contextNode {
 	all := slices.SortedFunc(maps.Values(t.bases), func(a, b *contextNode) int { return cmp.Compare(a.guid, b.guid) })
 	for i := 0; i < len(all); i++ {
-		slices.SortFunc(all[i].children, func(a, b *contextNode) int { return cmp.Compare(a.key(), b.key()) })
-		all = append(all, all[i].children...)
+		slices.SortFunc(all[i].children, func(a, b childEntry) int { return cmp.Compare(a.key, b.key) })
+		all = slices.AppendSeq(all, all[i].allChildren())
 	}
 	return all
 }
@@ -165,9 +183,7 @@ func (t *contextTree) gatherBase(guid uint64) *sampleprof.Samples {
 		if base != nil {
 			mergeContexts(from, base)
 		}
-		if i, ok := parent.search(key); ok {
-			parent.setChildren(slices.Delete(parent.children, i, i+1))
-		}
+		parent.disown(key)
 		if base == nil {
 			from.parent, from.site, t.bases[guid] = nil, sampleprof.Location{}, from
 			from.markSynthetic()
@@ -180,7 +196,7 @@ func (c *contextNode) markSynthetic() {
 	if c.owned != nil {
 		c.owned.Synthetic = true
 	}
-	for _, child := range c.children {
+	for child := range c.allChildren() {
 		child.markSynthetic()
 	}
 }
@@ -200,7 +216,10 @@ func mergeContexts(from, to *contextNode) {
 		to.owned.Synthetic, from.owned.spent = true, true
 	}
 	for i := 0; i < len(from.children); i++ {
-		child := from.children[i]
+		child := from.children[i].node
+		if child == nil {
+			continue
+		}
 		if twin := to.child(child.site, child.guid); twin != nil {
 			mergeContexts(child, twin)
 		} else {
@@ -208,9 +227,9 @@ func mergeContexts(from, to *contextNode) {
 			child.markSynthetic()
 		}
 		// In a recursive chain, from is itself the twin and may have gained children.
-		for i < len(from.children) && from.children[i] != child {
+		for i < len(from.children) && from.children[i].node != child {
 			i++
 		}
 	}
-	from.setChildren(nil)
+	from.children, from.bySite = nil, nil
 }

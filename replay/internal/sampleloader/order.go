@@ -96,7 +96,7 @@ func (l *loader) addNestedCalls(g *callGraph, caller cfg.Node, s *sampleprof.Sam
 func (l *loader) addContextCalls(g *callGraph) {
 	for _, c := range l.contexts.breadthFirst() {
 		caller := g.node(c.name)
-		for _, child := range c.children {
+		for child := range c.allChildren() {
 			var count uint64
 			if from, to := c.samples(), child.samples(); from != nil && to != nil {
 				count = max(from.RecordAt(child.site).CallsTo(to.Name), l.profile.EntryEstimate(to))
