@@ -12,6 +12,7 @@ type probabilities struct {
 	graph    *cfg.Graph
 	edges    []Probability // in the graph's numbering
 	informed []bool        // by node: a heuristic applied
+	phis     phiSearch
 }
 
 // compute uses the branch weights that a function has, and LLVM's static heuristics
@@ -33,7 +34,7 @@ func (p *probabilities) compute(g *cfg.Graph) {
 	for _, n := range g.ReversePostorder() {
 		edges := p.from(n)
 		p.informed[n] = len(edges) > 1 &&
-			(applyWeights(edges, n, estimates) || estimates.apply(edges, n) || applyCondition(edges, g.Blocks[n].Last()))
+			(applyWeights(edges, n, estimates) || estimates.apply(edges, n, &p.phis) || applyCondition(edges, g.Blocks[n].Last()))
 	}
 }
 

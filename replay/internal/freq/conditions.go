@@ -96,8 +96,9 @@ func isLibraryComparison(v *ir.Value) bool {
 // A phiSearch follows a value back through phis. The zero value is ready for use.
 type phiSearch struct {
 	queue []*ir.Value
-	// queuedFor holds, by ID, the last branch for which each phi was queued.
-	queuedFor []*ir.Value
+	// queued holds, by ID, the stamp of the last search that met each phi.
+	queued []uint32
+	stamp  uint32
 }
 
 // selfDefeating lists the successors of a branch in a loop that, once taken, make
@@ -119,19 +120,20 @@ func (s *phiSearch) selfDefeating(branch *ir.Value, inLoop func(*ir.Block) bool)
 		return nil
 	}
 
-	if s.queuedFor == nil {
-		s.queuedFor = make([]*ir.Value, branch.Func().NumValueIDs())
+	if size := branch.Func().NumValueIDs(); size > len(s.queued) {
+		s.queued = zeroed(s.queued, size)
 	}
+	s.stamp++
 	var found []*ir.Block
 	ifTrue, ifFalse := branch.Succ(0), branch.Succ(1)
-	s.queue, s.queuedFor[source.ID] = append(s.queue[:0], source), branch
+	s.queue, s.queued[source.ID] = append(s.queue[:0], source), s.stamp
 	for next := 0; next < len(s.queue); next++ {
 		phi := s.queue[next]
 		for i, from := range phi.PhiBlocks() {
 			switch value := phi.Operand(i); {
 			case value.Op == ir.OpPhi:
-				if s.queuedFor[value.ID] != branch && inLoop(from) {
-					s.queue, s.queuedFor[value.ID] = append(s.queue, value), branch
+				if s.queued[value.ID] != s.stamp && inLoop(from) {
+					s.queue, s.queued[value.ID] = append(s.queue, value), s.stamp
 				}
 			case (from == ifTrue || from == ifFalse) && value.IsConst() && inLoop(from):
 				result := evaluate(steps, value)

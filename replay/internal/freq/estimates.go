@@ -38,7 +38,6 @@ type estimates struct {
 	// newly weighed exit.
 	pendingBlocks, pendingCycles []cfg.Node
 	exits                        [][]cfg.Node // by cycle; nil until one is weighed
-	phis                         phiSearch
 	scratch                      []uint32
 }
 
@@ -227,10 +226,10 @@ func (e *estimates) findExits() {
 }
 
 // apply sets the probabilities of n's edges, unless nothing is known of any.
-func (e *estimates) apply(edges []Probability, n cfg.Node) bool {
+func (e *estimates) apply(edges []Probability, n cfg.Node, phis *phiSearch) bool {
 	var discouraged []*ir.Block
 	if loop := e.loops.Of(n); loop != nil {
-		discouraged = e.phis.selfDefeating(e.graph.Blocks[n].Last(), func(b *ir.Block) bool {
+		discouraged = phis.selfDefeating(e.graph.Blocks[n].Last(), func(b *ir.Block) bool {
 			return loop.Contains(e.loops.Of(e.graph.Node(b)))
 		})
 	}
