@@ -46,7 +46,10 @@ func (in *Inliner) isAligned(pointer *ir.Value, align uint64) bool {
 
 func dominates(a, b *ir.Value) bool {
 	if a.Block == b.Block {
-		return comesBefore(a, b)
+		for a != nil && a != b {
+			a = a.Next()
+		}
+		return a == b
 	}
 	g := cfg.New(a.Func())
 	return g.Dominators().Dominates(g.Node(a.Block), g.Node(b.Block))

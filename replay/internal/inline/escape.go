@@ -22,6 +22,7 @@ type escapes struct {
 	// untraced is set for a parameter with too many uses.
 	untraced []bool
 
+	position   []int32 // of each instruction in the function, by ID
 	graph      *cfg.Graph
 	dominators *cfg.Tree
 	reaches    map[[2]*ir.Block]bool
@@ -128,7 +129,7 @@ func (e *escapes) before(i int, v *ir.Value) bool {
 
 func (e *escapes) mayPrecede(a, b *ir.Value) bool {
 	if a.Block == b.Block && a.Block.IsEntry() {
-		return comesBefore(a, b)
+		return e.comesBefore(a, b)
 	}
 	if e.graph == nil {
 		e.graph, e.reaches = cfg.New(e.function), map[[2]*ir.Block]bool{}
@@ -138,7 +139,7 @@ func (e *escapes) mayPrecede(a, b *ir.Value) bool {
 	switch {
 	case !e.dominators.Contains(from):
 		return false
-	case from == to && comesBefore(a, b):
+	case from == to && e.comesBefore(a, b):
 		return true
 	case !e.dominators.Contains(to) || b.Block.IsEntry():
 		return false
@@ -156,10 +157,15 @@ func (e *escapes) mayPrecede(a, b *ir.Value) bool {
 	return reaches
 }
 
-func comesBefore(a, b *ir.Value) bool {
-	for ; a != nil && a != b; a = a.Next() {
+func (e *escapes) comesBefore(a, b *ir.Value) bool {
+	if e.position == nil {
+		e.position = make([]int32, e.function.NumValueIDs())
+		var count int32
+		for v := range e.function.Instrs() {
+			e.position[v.ID], count = count, count+1
+		}
 	}
-	return a == b
+	return e.position[a.ID] < e.position[b.ID]
 }
 
 func (e *escapes) mayReach(stack []cfg.Node, to cfg.Node) bool {
