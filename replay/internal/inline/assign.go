@@ -44,23 +44,47 @@ func (in *Inliner) renewAssignIDs() {
 	}
 }
 
+// A variableIndex finds the variables that a DIAssignID is linked with, other than
+// inlined ones. It reads a function once, until told that it has gained some.
+type variableIndex struct {
+	read    map[*ir.Function]bool
+	records map[*ir.Node][]*ir.Record // the last for each variable
+}
+
+func (x *variableIndex) of(slot *ir.Value) []*ir.Record {
+	if slot == nil || slot.Attachment(ir.MDAssignID) == nil {
+		return nil
+	}
+	if f := slot.Func(); !x.read[f] {
+		x.add(f)
+	}
+	return x.records[slot.Attachment(ir.MDAssignID)]
+}
+
+func (x *variableIndex) add(f *ir.Function) {
+	if x.read == nil {
+		x.read, x.records = map[*ir.Function]bool{}, map[*ir.Node][]*ir.Record{}
+	}
+	x.read[f] = true
+	for v := range f.Instrs() {
+		for r := v.Records; r != nil; r = r.Next {
+			if r.Assign == nil || r.Loc.InlinedAt != nil {
+				continue
+			}
+			others := slices.DeleteFunc(x.records[r.Assign.ID], func(other *ir.Record) bool { return other.Variable == r.Variable })
+			x.records[r.Assign.ID] = append(others, r)
+		}
+	}
+}
+
 // variablesOfArguments returns a record for each of the caller's own variables
 // that lives in a stack slot which the call is given.
 func (in *Inliner) variablesOfArguments() map[*ir.Value][]*ir.Record {
 	variables := map[*ir.Value][]*ir.Record{}
 	for _, arg := range in.call.Args() {
 		slot, _ := in.slotOffset(arg)
-		if slot == nil || slot.Attachment(ir.MDAssignID) == nil || variables[slot] != nil {
-			continue
-		}
-		// The records of a slot follow it, in the entry block.
-		for v := slot.Next(); v != nil; v = v.Next() {
-			for r := v.Records; r != nil; r = r.Next {
-				known := slices.ContainsFunc(variables[slot], func(other *ir.Record) bool { return other.Variable == r.Variable })
-				if r.Assign != nil && r.Assign.ID == slot.Attachment(ir.MDAssignID) && r.Loc.InlinedAt == nil && !known {
-					variables[slot] = append(variables[slot], r)
-				}
-			}
+		if records := in.variables.of(slot); records != nil {
+			variables[slot] = records
 		}
 	}
 	return variables
@@ -96,7 +120,7 @@ func (in *Inliner) trackStores() {
 			v.Attach(ir.MDAssignID, newAssignID())
 		}
 		wholeSlot := offset == 0 && bits == in.layout.Bits(slot.ElemType())
-		for _, variable := range variables[slot] {
+		for _, variable := range slices.Backward(variables[slot]) {
 			if expr := fragment(variable.Variable, uint64(offset)*8, bits, wholeSlot); expr != nil {
 				next := v.Next()
 				next.Records = &ir.Record{Kind: ir.RecordAssign, Value: value.Handle(), Variable: variable.Variable, Expr: expr,

@@ -78,6 +78,9 @@ func (in *Inliner) relocate() {
 	if in.tracksAssignments() {
 		in.trackStores()
 		in.renewAssignIDs()
+		if in.call.Loc == nil && in.hasRecords { // the copy's variables now look like the caller's
+			delete(in.variables.read, in.caller)
+		}
 	}
 }
 

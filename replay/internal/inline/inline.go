@@ -65,6 +65,7 @@ type Inliner struct {
 	attrSets   map[[8]ir.Attr]*ir.AttrSet
 	// assignmentTracking caches the module flag, once it has been read.
 	assignmentTracking *bool
+	variables          variableIndex
 }
 
 // site is the state of inlining one call.
