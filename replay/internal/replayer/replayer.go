@@ -88,11 +88,13 @@ type Advisor struct {
 	// local and used run parallel to log.Remarks. A remark is local if the
 	// module defined its caller.
 	local, used []bool
+	// winners runs parallel too, and holds the last remark that has the same key.
+	winners []int32
 
 	// byKey holds the last remark for each key. As in LLVM, the key is the callee
 	// run together with the chain, and leaves the caller out.
 	byKey   map[string]int32
-	callers map[string]bool
+	callers map[string]bool // the local ones
 	// unmatched holds the chains of calls that no remark fitted, for each pair
 	// of names that some remark has.
 	unmatched map[pair][]string
@@ -117,34 +119,49 @@ func Load(call *tool.Call, settings Settings, defines func(name string) bool) (*
 	if err != nil {
 		return nil, err
 	}
-	return New(log, settings, defines), nil
-}
-
-// New is like [Load], for a log that has been read.
-func New(log *remarklog.Log, settings Settings, defines func(name string) bool) *Advisor {
 	count := len(log.Remarks)
 	a := &Advisor{
 		settings:  settings,
 		log:       log,
 		local:     make([]bool, count),
 		used:      make([]bool, count),
-		byKey:     make(map[string]int32, count),
+		winners:   make([]int32, count),
 		callers:   map[string]bool{},
 		unmatched: map[pair][]string{},
 		strays:    map[pair]*strays{},
 	}
 	for i := range log.Remarks {
-		r := &log.Remarks[i]
-		a.local[i] = defines(r.Caller)
-		if r.Site != "" && !settings.Exact {
-			a.byKey[r.Callee+r.Site] = int32(i)
-			a.callers[r.Caller] = true
-			if a.local[i] {
-				a.unmatched[pair{r.Caller, r.Callee}] = nil
-			}
+		if caller := log.Remarks[i].Caller; i > 0 && caller == log.Remarks[i-1].Caller {
+			a.local[i] = a.local[i-1]
+		} else {
+			a.local[i] = defines(caller)
+		}
+		a.winners[i] = int32(i)
+	}
+	if !settings.Exact {
+		a.index()
+	}
+	return a, nil
+}
+
+func (a *Advisor) index() {
+	remarks := a.log.Remarks
+	a.byKey = make(map[string]int32, len(remarks))
+	for i := len(remarks) - 1; i >= 0; i-- {
+		r := &remarks[i]
+		if r.Site == "" {
+			continue
+		}
+		key := r.Callee + r.Site
+		if last, taken := a.byKey[key]; taken {
+			a.winners[i] = last
+		} else {
+			a.byKey[key] = int32(i)
+		}
+		if a.local[i] {
+			a.callers[r.Caller], a.unmatched[pair{r.Caller, r.Callee}] = true, nil
 		}
 	}
-	return a
 }
 
 // Covers reports whether replay decides for calls in the named function. If

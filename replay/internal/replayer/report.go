@@ -27,11 +27,7 @@ const (
 
 // fateOf judges remark i.
 func (a *Advisor) fateOf(i int) fate {
-	r := &a.log.Remarks[i]
-	winner := i
-	if last, ok := a.byKey[r.Callee+r.Site]; ok && r.Site != "" {
-		winner = int(last)
-	}
+	r, winner := &a.log.Remarks[i], a.winners[i]
 	switch {
 	case a.log.Remarks[winner].Inlined != r.Inlined:
 		return fate{overridden, "by " + a.log.Place(&a.log.Remarks[winner])}
