@@ -14,6 +14,7 @@ type knowledge struct {
 	values []valueState // by ID
 	blocks []blockState // by ID
 	slots  []stackSlot
+	bases  []*ir.Value // of each parameter's address
 	// loadedConstants holds the constant addresses that have been loaded from.
 	loadedConstants map[*ir.Value]uint32
 }
@@ -21,7 +22,7 @@ type knowledge struct {
 type valueState struct {
 	stamp uint32
 	// slot is one more than the index of the stack slot that the value points into, or 0.
-	slot int16
+	slot int32
 	// loaded is set once the value has been loaded from.
 	loaded bool
 	// folded is the constant, or the caller's value, that this becomes after inlining.
@@ -48,7 +49,6 @@ type blockState struct {
 // the callee only loads and stores at fixed offsets, it could become registers,
 // and those accesses are free.
 type stackSlot struct {
-	alloca  *ir.Value
 	savings int
 	escaped bool
 }
@@ -58,7 +58,7 @@ var unknown valueState
 
 func (k *knowledge) reset(f *ir.Function) {
 	k.stamp++
-	k.slots = k.slots[:0]
+	k.slots, k.bases = k.slots[:0], k.bases[:0]
 	if n := f.NumValueIDs(); n > len(k.values) {
 		k.values = make([]valueState, 2*n)
 	}
@@ -177,17 +177,19 @@ func (w *walker) bindArguments() {
 		if state.folded = arg; arg.IsConst() {
 			w.constantArgs++
 		}
-		if state.address = w.addressOf(arg); state.base == nil {
+		state.address = w.addressOf(arg)
+		if w.bases = append(w.bases, state.base); state.base == nil {
 			continue
 		}
 		if w.pointerArgs++; state.base.Op != ir.OpAlloca {
 			continue
 		}
-		slot := slices.IndexFunc(w.slots, func(s stackSlot) bool { return s.alloca == state.base })
-		if slot < 0 {
-			slot, w.slots = len(w.slots), append(w.slots, stackSlot{alloca: state.base})
+		if first := slices.Index(w.bases, state.base); first < i {
+			state.slot = w.of(w.callee.Params[first]).slot
+		} else {
+			w.slots = append(w.slots, stackSlot{})
+			state.slot = int32(len(w.slots))
 		}
-		state.slot = int16(slot + 1)
 		w.stackArgs++
 	}
 }

@@ -70,7 +70,7 @@ func (w *walker) makeKey() bool {
 		}
 		sameBase := -1
 		if state.base != nil {
-			sameBase = slices.IndexFunc(w.callee.Params, func(other *ir.Value) bool { return w.of(other).base == state.base })
+			sameBase = slices.Index(w.bases, state.base)
 		}
 		nonNull := int64(0)
 		if w.isNonNull(param) {
