@@ -99,7 +99,7 @@ func (fs *Frequencies) Set(b *ir.Block, frequency uint64) {
 func (fs *Frequencies) SetAndScale(reference *ir.Block, frequency uint64, blocks []*ir.Block) {
 	old := fs.Of(reference)
 	for _, b := range blocks {
-		fs.Set(b, mulAddDiv(fs.Of(b), frequency, 0, old))
+		fs.Set(b, MulDiv(fs.Of(b), frequency, old))
 	}
 	fs.Set(reference, frequency)
 }
@@ -112,6 +112,9 @@ func (fs *Frequencies) Count(b *ir.Block) (count uint64, ok bool) {
 	}
 	return mulAddDiv(entered, fs.Of(b), fs.Entry()/2, fs.Entry()), true
 }
+
+// MulDiv returns a×b / c, saturating.
+func MulDiv(a, b, c uint64) uint64 { return mulAddDiv(a, b, 0, c) }
 
 // mulAddDiv returns (a×b + c) / d, saturating.
 func mulAddDiv(a, b, c, d uint64) uint64 {

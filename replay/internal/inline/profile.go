@@ -2,9 +2,9 @@ package inline
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
+	"github.com/relit-project/relit/replay/internal/freq"
 	"github.com/relit-project/relit/replay/internal/ir"
 )
 
@@ -100,14 +100,7 @@ func scaleCounts(v *ir.Value, numerator, denominator uint64) {
 	if node == nil {
 		return
 	}
-	scale := func(n uint64) uint64 {
-		high, low := bits.Mul64(n, numerator)
-		if high >= denominator {
-			return math.MaxUint64
-		}
-		scaled, _ := bits.Div64(high, low, denominator)
-		return scaled
-	}
+	scale := func(n uint64) uint64 { return freq.MulDiv(n, numerator, denominator) }
 	ops := slices.Clone(node.Ops())
 	switch tag := node.StringAt(0); {
 	case tag == "branch_weights" && len(ops) == 2 && v.Op.IsCall(): // two weights would be odds, not a count

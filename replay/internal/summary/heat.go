@@ -62,8 +62,8 @@ func (s *Summary) entryFor(cutoff int) (Entry, bool) {
 	return Entry{}, false
 }
 
-// IsSampled reports whether the module has a sample profile.
-func (h *Heat) IsSampled() bool { return h != nil && h.summary.Kind == Sampled }
+// isSampled reports whether the module has a sample profile.
+func (h *Heat) isSampled() bool { return h != nil && h.summary.Kind == Sampled }
 
 // IsInstrumented reports whether it has a plain instrumentation profile.
 func (h *Heat) IsInstrumented() bool { return h != nil && h.summary.Kind == Instrumented }
@@ -95,7 +95,7 @@ func (h *Heat) IsHotAt(cutoff int, count uint64) bool {
 // itself. Otherwise it comes from the caller's frequencies, which may be nil.
 func (h *Heat) CallCount(call *ir.Value, caller *freq.Frequencies) (count uint64, ok bool) {
 	switch {
-	case h.IsSampled():
+	case h.isSampled():
 		return call.TotalWeight()
 	case caller != nil:
 		return caller.Count(call.Block)
@@ -116,7 +116,7 @@ func (h *Heat) IsColdCall(call *ir.Value, caller *freq.Frequencies) bool {
 		return h.IsCold(count)
 	}
 	_, profiled := call.Func().EntryCount()
-	return h.IsSampled() && profiled
+	return h.isSampled() && profiled
 }
 
 // IsHotEntry reports whether a function's entry count is hot.
@@ -131,12 +131,6 @@ func (h *Heat) IsColdEntry(f *ir.Function) bool {
 	return f.Has(ir.AttrCold) || ok && h.IsCold(count)
 }
 
-// IsColdBlock reports whether a block's count is cold.
-func (h *Heat) IsColdBlock(b *ir.Block, fs *freq.Frequencies) bool {
-	count, ok := fs.Count(b)
-	return ok && h.IsCold(count)
-}
-
 // FavorsSize reports whether a block is to be optimised for size, by its function's
 // attributes or by its count. fs may be nil.
 func (h *Heat) FavorsSize(b *ir.Block, fs *freq.Frequencies) bool {
@@ -146,11 +140,12 @@ func (h *Heat) FavorsSize(b *ir.Block, fs *freq.Frequencies) bool {
 		return true
 	case h == nil || fs == nil || !h.optimizeForSize:
 		return false
-	case !h.largeWorkingSet:
-		return h.IsColdBlock(b, fs)
 	}
 	count, counted := fs.Count(b)
-	if h.IsSampled() {
+	if !h.largeWorkingSet {
+		return counted && h.IsCold(count)
+	}
+	if h.isSampled() {
 		e, ok := h.summary.entryFor(sampledCutoff)
 		return counted && ok && count <= e.MinCount
 	}
