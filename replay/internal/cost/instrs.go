@@ -57,7 +57,7 @@ func (w *walker) visitOther(v *ir.Value) bool {
 	if w.machine.IsFree(v) {
 		return true
 	}
-	if len(w.slots) > 0 {
+	if w.stackArgs > 0 {
 		for _, operand := range v.Operands() {
 			w.escape(operand)
 		}

@@ -13,8 +13,10 @@ type knowledge struct {
 	stamp  uint32
 	values []valueState // by ID
 	blocks []blockState // by ID
-	slots  []stackSlot
-	bases  []*ir.Value // of each parameter's address
+	// bases holds the distinct bases of the arguments' addresses, and slots has an entry
+	// for each, which counts if it is an alloca.
+	bases []*ir.Value
+	slots []stackSlot
 	// loadedConstants holds the constant addresses that have been loaded from.
 	loadedConstants map[*ir.Value]uint32
 }
@@ -23,6 +25,8 @@ type valueState struct {
 	stamp uint32
 	// slot is one more than the index of the stack slot that the value points into, or 0.
 	slot int32
+	// group is one more than the index in bases of a parameter's base, or 0.
+	group int32
 	// loaded is set once the value has been loaded from.
 	loaded bool
 	// folded is the constant, or the caller's value, that this becomes after inlining.
@@ -177,20 +181,17 @@ func (w *walker) bindArguments() {
 		if state.folded = arg; arg.IsConst() {
 			w.constantArgs++
 		}
-		state.address = w.addressOf(arg)
-		if w.bases = append(w.bases, state.base); state.base == nil {
+		if state.address = w.addressOf(arg); state.base == nil {
 			continue
 		}
-		if w.pointerArgs++; state.base.Op != ir.OpAlloca {
-			continue
+		if state.group = int32(slices.Index(w.bases, state.base) + 1); state.group == 0 {
+			w.bases, w.slots = append(w.bases, state.base), append(w.slots, stackSlot{})
+			state.group = int32(len(w.bases))
 		}
-		if first := slices.Index(w.bases, state.base); first < i {
-			state.slot = w.of(w.callee.Params[first]).slot
-		} else {
-			w.slots = append(w.slots, stackSlot{})
-			state.slot = int32(len(w.slots))
+		if w.pointerArgs++; state.base.Op == ir.OpAlloca {
+			state.slot = state.group
+			w.stackArgs++
 		}
-		w.stackArgs++
 	}
 }
 

@@ -3,7 +3,6 @@ package cost
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 
 	"github.com/relit-project/relit/replay/internal/ir"
 )
@@ -68,15 +67,11 @@ func (w *walker) makeKey() bool {
 		if key = binary.AppendUvarint(key, uint64(constant)); !param.Type.IsPointer() {
 			continue
 		}
-		sameBase := -1
-		if state.base != nil {
-			sameBase = slices.Index(w.bases, state.base)
-		}
 		nonNull := int64(0)
 		if w.isNonNull(param) {
 			nonNull = 1
 		}
-		for _, n := range [...]int64{int64(sameBase), state.offset, int64(state.slot), nonNull} {
+		for _, n := range [...]int64{int64(state.group), state.offset, int64(state.slot), nonNull} {
 			key = binary.AppendVarint(key, n)
 		}
 	}

@@ -64,12 +64,13 @@ type findings struct {
 	branches, noDuplicate bool
 	stackSize             uint64
 	instrs, vectorInstrs  int
+	stackArgs             int
 
 	// The rest is only for dumps.
-	freeInstrs, asmInstrs                int
-	constantArgs, pointerArgs, stackArgs int
-	pointerCompares, pointerDifferences  int
-	stackSavings, stackSavingsLost       int
+	freeInstrs, asmInstrs               int
+	constantArgs, pointerArgs           int
+	pointerCompares, pointerDifferences int
+	stackSavings, stackSavingsLost      int
 }
 
 func (w *walker) start(m *Model, call *ir.Value, callee *ir.Function, query Query, threshold int) {
