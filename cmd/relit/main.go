@@ -26,7 +26,7 @@ func main() {
 	if len(os.Args) > 1 {
 		switch args := os.Args[2:]; os.Args[1] {
 		case "opt":
-			collector.Postpone(max(128, 8*largestMegabytes(args)), 40)
+			collector.Postpone(max(128, 10*largestMegabytes(args)), 40)
 		case "remarks":
 			collector.Postpone(max(256, 3*largestMegabytes(args)), 100)
 		}

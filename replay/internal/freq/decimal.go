@@ -3,10 +3,11 @@ package freq
 import (
 	"bytes"
 	"fmt"
-	"math/big"
 	"math/bits"
 	"strconv"
 	"strings"
+
+	"github.com/relit-project/relit/replay/internal/apfloat"
 )
 
 // printedDigits is how many significant digits a printed frequency has.
@@ -66,22 +67,9 @@ func (a scaled) String() string {
 	return trimFraction(strings.TrimPrefix(string(text), "0"))
 }
 
-// scientific cuts the exact decimal expansion down to a little over 17 bits before it
-// rounds, as LLVM does. That may leave no further digit to round by.
 func (a scaled) scientific() string {
-	const keptBits = 17
-	power := func(base int64, n int) *big.Int { return new(big.Int).Exp(big.NewInt(base), big.NewInt(int64(n)), nil) }
-	twos := bits.TrailingZeros64(a.digits)
-	exact, exponent := new(big.Int).SetUint64(a.digits>>twos), a.exponent+twos
-	exact.Lsh(exact, uint(max(exponent, 0))).Mul(exact, power(5, max(-exponent, 0)))
-	cut := max(0, exact.BitLen()-keptBits) * 59 / 196 // a little under the digits in a bit
-	kept := exact.Quo(exact, power(10, cut))
-	if extra := len(kept.String()) - printedDigits; extra > 0 {
-		kept.Add(kept, new(big.Int).Rsh(power(10, extra), 1))
-	}
-	text := kept.String()
-	mantissa := trimFraction(text[:1] + "." + text[1:min(len(text), printedDigits)])
-	return fmt.Sprintf("%sE%+d", mantissa, len(text)-1+cut+min(exponent, 0))
+	digits, power := apfloat.Decimal(a.digits, a.exponent, printedDigits)
+	return fmt.Sprintf("%sE%+d", trimFraction(digits[:1]+"."+digits[1:]), power)
 }
 
 // trimFraction drops trailing zeros, but keeps one digit after the point.
