@@ -31,7 +31,7 @@ func (p *parser) bracket() term {
 			set[c] = !in && c != '\n'
 		}
 	}
-	return runOf(set, 1, 1)
+	return runOf(p.store.intern(set), 1, 1)
 }
 
 func (p *parser) bracketItem(set *byteSet) {

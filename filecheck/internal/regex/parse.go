@@ -83,10 +83,32 @@ type Fragment struct {
 }
 
 // Parse parses a POSIX extended regex. The error is a [SyntaxError] or a [LimitError].
-func Parse(src string, flags Flags) (*Fragment, error) {
-	p := parser{src: src, Fragment: &Fragment{Text: src, flags: flags}}
+func Parse(src string, flags Flags) (*Fragment, error) { return new(Store).Parse(src, flags) }
+
+// A Store lets many regexes share their sets of bytes, and the parser's memory.
+// Its zero value is ready for use.
+type Store struct {
+	sets    map[byteSet]*byteSet
+	scratch []term
+}
+
+func (s *Store) intern(set *byteSet) *byteSet {
+	shared := s.sets[*set]
+	if shared == nil {
+		if s.sets == nil {
+			s.sets = map[byteSet]*byteSet{}
+		}
+		shared = new(*set)
+		s.sets[*set] = shared
+	}
+	return shared
+}
+
+// Parse is like the function [Parse].
+func (s *Store) Parse(src string, flags Flags) (*Fragment, error) {
+	p := parser{src: src, store: s, Fragment: &Fragment{Text: src, flags: flags, terms: s.scratch[:0]}}
 	p.alternatives(0)
-	if p.err != nil {
+	if s.scratch = p.terms; p.err != nil {
 		return nil, p.err
 	}
 	p.terms = slices.DeleteFunc(p.terms, func(t term) bool { return t.op == opMark && t.arg == unusedSlot })
@@ -97,7 +119,7 @@ func Parse(src string, flags Flags) (*Fragment, error) {
 			t.traits |= needsBacktracking
 		}
 	}
-	p.terms = slices.Clone(p.terms) // without the room that the branches needed
+	p.terms = slices.Clone(p.terms)
 	return p.Fragment, nil
 }
 
@@ -138,8 +160,9 @@ func AppendQuoted(dst []byte, text string) []byte {
 // A parser keeps its first error, and then acts as if the regex had ended.
 type parser struct {
 	*Fragment
-	src string // what is left
-	err error
+	store *Store
+	src   string // what is left
+	err   error
 	// groupSizes holds the size of each closed group that "\1" to "\9" can name.
 	groupSizes [10]int
 }
@@ -213,7 +236,7 @@ func (p *parser) alternatives(depth int) {
 	}
 	if branches != nil {
 		branches = append(branches, p.cut(start))
-		p.terms = append(p.terms, compoundOf(opChoice, p.fold(), branches...))
+		p.terms = append(p.terms, p.compound(opChoice, branches...))
 	}
 }
 
@@ -226,12 +249,16 @@ func (p *parser) repeatedAtom(depth int) {
 		p.fail(errRepeat)
 		return
 	}
-	// All but the last byte of a stretch of plain text are beyond any repetition.
-	if n := strings.IndexAny(p.src, special); n > 1 {
-		p.addLiteral(n - 1)
-	} else if n < 0 {
+	// A repetition after a stretch of plain text applies only to its last byte.
+	switch n := strings.IndexAny(p.src, special); {
+	case n < 0:
 		p.addLiteral(len(p.src))
 		return
+	case n > 0 && strings.IndexByte("*+?{", p.src[n]) < 0:
+		p.addLiteral(n)
+		return
+	case n > 1:
+		p.addLiteral(n - 1)
 	}
 	start, size, isCaret := len(p.terms), p.Size, p.sees("^")
 	p.atom(depth)
@@ -383,7 +410,9 @@ func (p *parser) repeat(body []term, low, high int) {
 	if len(body) == 1 && body[0].min == 1 && body[0].max == 1 && body[0].sub == nil {
 		set := body[0].set
 		if set == nil {
-			set = setOf(body[0].text[0], p.fold())
+			var only byteSet
+			body[0].addFirstBytes(&only, p.fold())
+			set = p.store.intern(&only)
 		}
 		p.terms = append(p.terms, runOf(set, low, high))
 		return
@@ -393,15 +422,15 @@ func (p *parser) repeat(body []term, low, high int) {
 		p.terms = append(p.terms, body...)
 	}
 	if high == unbounded {
-		p.terms = append(p.terms, compoundOf(opPlus, p.fold(), body))
+		p.terms = append(p.terms, p.compound(opPlus, body))
 	} else {
 		if optional := high - max(low, 1); optional > 0 {
-			p.terms = append(p.terms, slices.Repeat([]term{compoundOf(opChoice, p.fold(), body, nil)}, optional)...)
+			p.terms = append(p.terms, slices.Repeat([]term{p.compound(opChoice, body, nil)}, optional)...)
 		}
 		p.terms = append(p.terms, body...)
 	}
 	if low == 0 {
 		once := p.cut(start)
-		p.terms = append(p.terms, compoundOf(opChoice, p.fold(), once, nil))
+		p.terms = append(p.terms, p.compound(opChoice, once, nil))
 	}
 }

@@ -66,7 +66,9 @@ const (
 type compound struct {
 	branches [][]term
 	// first holds every byte that a match that is not empty can start with.
-	first byteSet
+	first *byteSet
+	// areWords is set for a choice between a few literals, which needs no automaton.
+	areWords bool
 }
 
 type byteSet [256]bool
@@ -90,15 +92,6 @@ func (s *byteSet) addOtherCase() {
 	}
 }
 
-func setOf(c byte, fold bool) *byteSet {
-	s := new(byteSet)
-	s[c] = true
-	if fold {
-		s.addOtherCase()
-	}
-	return s
-}
-
 // anyButNewline is the set of ".". Runs of it are recognised by its address.
 var anyButNewline = func() (s byteSet) {
 	s.addRange(0, 255)
@@ -116,22 +109,26 @@ func runOf(set *byteSet, low, high int) term {
 
 func addWidths(a, b int) int { return min(a+b, unbounded) }
 
-// compoundOf returns a term of kind opChoice or opPlus.
-func compoundOf(kind op, fold bool, branches ...[]term) term {
+// compound returns a term of kind opChoice or opPlus.
+func (p *parser) compound(kind op, branches ...[]term) term {
+	const mostWords = 4
 	t := term{op: kind, traits: hasCompound, min: unbounded, sub: &compound{branches: branches}}
+	t.sub.areWords = kind == opChoice && len(branches) <= mostWords
+	var first byteSet
 	for _, branch := range branches {
 		low, high := 0, 0
 		for i := range branch {
 			inner := &branch[i]
 			if low == 0 {
-				inner.addFirstBytes(&t.sub.first, fold)
+				inner.addFirstBytes(&first, p.fold())
 			}
 			low, high = addWidths(low, inner.min), addWidths(high, inner.max)
 			t.traits |= inner.traits
+			t.sub.areWords = t.sub.areWords && inner.op == opLiteral && len(branch) == 1
 		}
 		t.min, t.max = min(t.min, low), max(t.max, high)
 	}
-	if kind == opPlus {
+	if t.sub.first = p.store.intern(&first); kind == opPlus {
 		t.max = unbounded
 	} else if t.min == 0 && len(branches[len(branches)-1]) > 0 {
 		t.traits |= mayRestart
@@ -149,7 +146,7 @@ func (t *term) addFirstBytes(set *byteSet, fold bool) {
 	case opRun:
 		set.addAll(t.set)
 	case opChoice, opPlus:
-		set.addAll(&t.sub.first)
+		set.addAll(t.sub.first)
 	case opBackRef:
 		set.addRange(0, 255)
 	}

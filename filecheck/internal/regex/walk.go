@@ -131,7 +131,7 @@ func (m *Matcher) skipImpossible(i, start, last int) int {
 	}
 	set := t.set
 	if set == nil {
-		set = &t.sub.first
+		set = t.sub.first
 	}
 	for n := range len(window) {
 		if set[window[n]] {
@@ -268,10 +268,29 @@ func (m *Matcher) walkRun(i, pos int) {
 
 func (m *Matcher) walkCompound(i, pos int) {
 	base := len(m.ends)
-	m.ends = m.appendEnds(m.ends, m.dfaFor(&m.terms[i]), pos)
+	if t := &m.terms[i]; t.sub.areWords {
+		m.ends = m.appendWordEnds(m.ends, t, pos)
+	} else {
+		m.ends = m.appendEnds(m.ends, m.dfaFor(t), pos)
+	}
 	m.stopped = m.stopped || m.err != nil
 	for n := len(m.ends) - 1; m.walkOn(1) && n >= base; n-- {
 		m.walk(i+1, m.ends[n])
 	}
 	m.ends = m.ends[:base]
+}
+
+// appendWordEnds is appendEnds for a choice between literals.
+func (m *Matcher) appendWordEnds(ends []int, t *term, pos int) []int {
+	base := len(ends)
+	for _, branch := range t.sub.branches {
+		if len(branch) == 0 {
+			ends = append(ends, pos)
+		} else if word := branch[0].text; hasPrefix(m.text[pos:], word, m.fold) {
+			ends, m.reach = append(ends, pos+len(word)), max(m.reach, pos+len(word))
+		}
+	}
+	m.work += len(t.sub.branches) * (1 + t.max/16)
+	slices.Sort(ends[base:])
+	return ends[:base+len(slices.Compact(ends[base:]))]
 }

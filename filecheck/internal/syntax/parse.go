@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/relit-project/relit/filecheck/internal/numeric"
+	"github.com/relit-project/relit/filecheck/internal/regex"
 	"github.com/relit-project/relit/filecheck/internal/source"
 )
 
@@ -26,6 +27,7 @@ type parser struct {
 
 	variableIDs map[string]int32
 	regexIDs    map[string]int32
+	regexStore  regex.Store
 	pieces      arena[Piece]
 	steps       arena[numeric.Step]
 }

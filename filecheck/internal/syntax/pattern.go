@@ -169,7 +169,7 @@ func (p *patternParser) lastBar() int {
 func (p *patternParser) regex(text string, offset int) (int32, *Error) {
 	id, ok := p.regexIDs[text]
 	if !ok {
-		fragment, err := regex.Parse(text, p.Options.RegexFlags())
+		fragment, err := p.regexStore.Parse(text, p.Options.RegexFlags())
 		if err != nil {
 			fault := p.errorAt(offset, "invalid regex: "+err.Error())
 			_, fault.fatal = errors.AsType[regex.LimitError](err)
