@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/relit-project/relit/checker/internal/compare"
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/harness"
 	"github.com/relit-project/relit/checker/internal/report"
 	"github.com/relit-project/relit/checker/internal/shell"
@@ -71,7 +72,7 @@ func Test(t *testing.T, path string, options Options) {
 	var admitted []*suite.Test
 	updated := sync.OnceValue(func() map[*suite.Test]*harness.Result { return runAll(ctx, h, admitted, true) })
 	for _, test := range h.Tests {
-		t.Run(subtestName(suite.Absolute(path, narrator.Dir), test), func(t *testing.T) {
+		t.Run(subtestName(fspath.Absolute(path, narrator.Dir), test), func(t *testing.T) {
 			admitted = append(admitted, test)
 			t.Parallel()
 			if options.Update || updateFlag {

@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/harness"
 	"github.com/relit-project/relit/checker/internal/report"
 	"github.com/relit-project/relit/checker/internal/shell"
@@ -127,7 +128,7 @@ func (c *command) writeReport(name string, write func(io.Writer) error) error {
 	if err := write(&text); err != nil {
 		return err
 	}
-	path := suite.Absolute(name, c.options.Dir)
+	path := fspath.Absolute(name, c.options.Dir)
 	if c.uniqueReportNames {
 		extension := filepath.Ext(path)
 		file, err := os.CreateTemp(filepath.Dir(path), strings.TrimSuffix(filepath.Base(path), extension)+".*"+extension)

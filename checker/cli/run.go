@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/harness"
 	"github.com/relit-project/relit/checker/internal/report"
 	"github.com/relit-project/relit/checker/internal/schedule"
@@ -44,7 +45,7 @@ func (c *command) open(ctx context.Context, paths []string) (_ *harness.Harness,
 		o.Lit.Params[name] = value
 	}
 	for _, dir := range c.searchPaths {
-		o.Lit.Path = append(o.Lit.Path, suite.Absolute(dir, o.Dir))
+		o.Lit.Path = append(o.Lit.Path, fspath.Absolute(dir, o.Dir))
 	}
 	h, err := harness.Open(ctx, *o, paths)
 	if err == nil {

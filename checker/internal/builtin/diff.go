@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/pyregexp"
 	"github.com/relit-project/relit/internal/linediff"
 	"github.com/relit-project/relit/tool"
@@ -122,7 +123,7 @@ func (d *differ) lines(text []byte) []string {
 }
 
 func (d *differ) trees(ctx context.Context, old, new string) (same bool, err error) {
-	switch oldIsDir, newIsDir := isDir(d.call.Path(old)), isDir(d.call.Path(new)); {
+	switch oldIsDir, newIsDir := fspath.IsDir(d.call.Path(old)), fspath.IsDir(d.call.Path(new)); {
 	case !oldIsDir && !newIsDir:
 		return d.files(ctx, old, new)
 	case oldIsDir != newIsDir:

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/relit-project/relit/checker/internal/archive"
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/internal/oserror"
 	"github.com/relit-project/relit/tool"
 )
@@ -30,16 +31,11 @@ func Mkdir(_ context.Context, call *tool.Call) int {
 		mkdir = os.MkdirAll
 	}
 	for _, name := range flags.Args() {
-		if err := mkdir(call.Path(name), 0o777); err != nil && !isDir(call.Path(name)) {
+		if err := mkdir(call.Path(name), 0o777); err != nil && !fspath.IsDir(call.Path(name)) {
 			status = fail(call, "%v", err)
 		}
 	}
 	return status
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // Remove is lit's rm, with -f and -r.

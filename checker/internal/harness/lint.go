@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/relit-project/relit/checker/internal/compare"
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/lint"
-	"github.com/relit-project/relit/checker/internal/propose"
 	"github.com/relit-project/relit/checker/internal/shell"
 	"github.com/relit-project/relit/checker/internal/suite"
 )
@@ -19,7 +19,7 @@ func (h *Harness) Lint(ctx context.Context) (findings []lint.Finding, faults []e
 	tests, errs := make([]*lint.Test, len(h.Tests)), make([]error, len(h.Tests))
 	h.Each(ctx, len(tests), func(i int) {
 		if tests[i], errs[i] = h.lintable(h.Tests[i], new(compare.Recorder)); errs[i] != nil {
-			errs[i] = fmt.Errorf("%s: %w", propose.Shorten(h.Tests[i].Path, h.Dir()), errs[i])
+			errs[i] = fmt.Errorf("%s: %w", fspath.Shorten(h.Tests[i].Path, h.Dir()), errs[i])
 		}
 	})
 	tests = slices.DeleteFunc(tests, func(t *lint.Test) bool { return t == nil })
@@ -58,7 +58,7 @@ func (t *trial) lint() {
 	}
 	var detail strings.Builder
 	for _, f := range dead {
-		detail.WriteString(f.Format(propose.Shorten(f.Path, t.Dir())) + "\n")
+		detail.WriteString(f.Format(fspath.Shorten(f.Path, t.Dir())) + "\n")
 	}
 	r.Detail = detail.String()
 	if r.Log != "" {

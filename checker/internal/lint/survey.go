@@ -3,7 +3,6 @@ package lint
 import (
 	"bytes"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/relit-project/relit/checker/internal/archive"
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/program"
 	"github.com/relit-project/relit/checker/internal/shell"
 	"github.com/relit-project/relit/filecheck"
@@ -68,9 +68,7 @@ func newSurvey(t *Test) *survey {
 	return s
 }
 
-func resolve(c shell.Planned, name string) string {
-	return filepath.Clean((&tool.Call{Dir: c.Dir}).Path(name))
-}
+func resolve(c shell.Planned, name string) string { return fspath.Absolute(name, c.Dir) }
 
 func (s *survey) unpack(parts []archive.Part, dir string) {
 	if s.dirs = append(s.dirs, dir); s.parts == nil && len(parts) > 0 {
@@ -114,8 +112,8 @@ func (s *survey) fileCheck(c shell.Planned) {
 		s.whole.join(u)
 	case i >= 0:
 		s.usages[i].join(u)
-	case command.CheckFile == "-" || isComputed(command.CheckFile) && !isFile(path) || isUnder(path, s.Dir) && !isUnder(s.Path, s.Dir) ||
-		strings.Contains(filepath.ToSlash(path), "/Output/") || !isFile(path):
+	case command.CheckFile == "-" || isComputed(command.CheckFile) && !fspath.IsFile(path) || isUnder(path, s.Dir) && !isUnder(s.Path, s.Dir) ||
+		strings.Contains(filepath.ToSlash(path), "/Output/") || !fspath.IsFile(path):
 		u.isChecked = true
 		s.hidden.join(u)
 	default:
@@ -127,11 +125,6 @@ func (s *survey) fileCheck(c shell.Planned) {
 		}
 		s.external[path].join(u)
 	}
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }
 
 // isComputed reports whether a word still holds a variable or a substitution.

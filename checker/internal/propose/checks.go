@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/relit-project/relit/checker/internal/archive"
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/filecheck"
 	"github.com/relit-project/relit/filecheck/repair"
 	"github.com/relit-project/relit/tool"
@@ -29,15 +30,17 @@ func checks(ctx context.Context, wants []*Want) ([]repair.Edit, error) {
 	if sections, _ := archive.SplitFile(file.Text, false); len(sections) > 0 {
 		file.End = sections[0].Line - 1
 	}
-	for i, w := range wants {
+	placed := map[string]bool{}
+	for _, w := range wants {
 		command, _ := filecheck.ParseCommand(&tool.Call{Name: "FileCheck", Args: w.Args, Dir: w.Dir, Env: w.Env, Stdout: io.Discard, Stderr: io.Discard})
 		if command == nil {
 			return nil, fmt.Errorf("%s: FileCheck's options cannot be read again", w.Place())
 		}
 		name := w.Place()
-		if slices.ContainsFunc(wants[:i], func(other *Want) bool { return other.Place() == name }) {
+		if placed[name] {
 			name = "another FileCheck at " + name
 		}
+		placed[name] = true
 		file.Runs = append(file.Runs, repair.Run{Name: name, Options: command.Options, Input: w.Actual})
 		if w.Stale() {
 			file.Volatile = append(file.Volatile, w.volatile()...)
@@ -47,7 +50,7 @@ func checks(ctx context.Context, wants []*Want) ([]repair.Edit, error) {
 	if refusal, ok := errors.AsType[*repair.Error](err); ok {
 		place := wants[refusal.Runs[0]].Place()
 		if refusal.Line > 0 {
-			place = Shorten(o.Path, wants[0].dir) + ":" + strconv.Itoa(o.Part.Line+refusal.Line-bytes.Count(padding, []byte("\n")))
+			place = fspath.Shorten(o.Path, wants[0].dir) + ":" + strconv.Itoa(o.Part.Line+refusal.Line-bytes.Count(padding, []byte("\n")))
 		}
 		return nil, fmt.Errorf("%s: %s", place, refusal.Reason)
 	}

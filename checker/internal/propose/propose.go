@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/relit-project/relit/checker/internal/compare"
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/program"
 	"github.com/relit-project/relit/filecheck/repair"
 )
@@ -38,35 +39,27 @@ func Wants(test string, recorder *compare.Recorder, dir string) (wants []*Want) 
 		}
 		w := &Want{Comparison: c, Test: test, work: recorder.Scratch, dir: dir}
 		if f := recorder.Doubt(c); f != nil && c.Stale() {
-			w.Doubt = fmt.Sprintf("%s:%d: %s %s, so its output is not accepted", Shorten(test, dir), f.Line, f.Program, program.Describe(f.Status))
+			w.Doubt = fmt.Sprintf("%s:%d: %s %s, so its output is not accepted", fspath.Shorten(test, dir), f.Line, f.Program, program.Describe(f.Status))
 		}
 		wants = append(wants, w)
 	}
 	return wants
 }
 
-// Shorten returns a path from dir, if it lies under that.
-func Shorten(path, dir string) string {
-	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
-		return rel
-	}
-	return path
-}
-
 // Place returns "test:line".
-func (w *Want) Place() string { return Shorten(w.Test, w.dir) + ":" + strconv.Itoa(w.Line) }
+func (w *Want) Place() string { return fspath.Shorten(w.Test, w.dir) + ":" + strconv.Itoa(w.Line) }
 
 // Expectation names the golden or the check file.
 func (w *Want) Expectation() string {
 	switch o := w.Origin; {
-	case o == nil && len(w.work) > 0 && Shorten(w.ExpectedPath, w.work[0]) != w.ExpectedPath:
+	case o == nil && len(w.work) > 0 && fspath.Shorten(w.ExpectedPath, w.work[0]) != w.ExpectedPath:
 		return filepath.Base(w.ExpectedPath)
 	case o == nil:
-		return Shorten(w.ExpectedPath, w.dir)
+		return fspath.Shorten(w.ExpectedPath, w.dir)
 	case o.Container == compare.WholeFile:
-		return Shorten(o.Path, w.dir)
+		return fspath.Shorten(o.Path, w.dir)
 	default:
-		return o.Part.Name + " of " + Shorten(o.Path, w.dir)
+		return o.Part.Name + " of " + fspath.Shorten(o.Path, w.dir)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/relit-project/relit/checker/internal/compare"
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/internal/linediff"
 )
 
@@ -30,7 +31,7 @@ func Suggestion(ctx context.Context, wants []*Want, line int) string {
 		}
 		return "-update would refuse: " + err.Error() + "\n"
 	}
-	diff := Diff(Shorten(w.Origin.Path, w.dir), w.Origin.File, text)
+	diff := Diff(fspath.Shorten(w.Origin.Path, w.dir), w.Origin.File, text)
 	if diff == "" {
 		return ""
 	}

@@ -4,9 +4,9 @@ package report
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/harness"
 	"github.com/relit-project/relit/checker/internal/suite"
 )
@@ -19,12 +19,7 @@ type Narrator struct {
 }
 
 // Path shortens a path that lies under Dir.
-func (n Narrator) Path(path string) string {
-	if rel, err := filepath.Rel(n.Dir, path); err == nil && filepath.IsLocal(rel) {
-		return rel
-	}
-	return path
-}
+func (n Narrator) Path(path string) string { return fspath.Shorten(path, n.Dir) }
 
 // Brief says where and why a test did not pass, and how to run it again.
 func (n Narrator) Brief(r *harness.Result) string { return n.narrate(r, "", r.Detail) }

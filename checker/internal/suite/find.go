@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/litcfg"
 	"github.com/relit-project/relit/checker/internal/runline"
 )
@@ -67,9 +68,9 @@ func (f *Finder) Close() {
 // Add finds the tests that a path on the command line stands for.
 func (f *Finder) Add(argument string) error {
 	// Under a lit.site.cfg, the path may exist only in the source tree.
-	target := Absolute(argument, f.options.Dir)
+	target := fspath.Absolute(argument, f.options.Dir)
 	dir := target
-	for !isDir(dir) && dir != filepath.Dir(dir) {
+	for !fspath.IsDir(dir) && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)
 	}
 	d, home, err := f.rootFor(dir)
@@ -85,7 +86,7 @@ func (f *Finder) Add(argument string) error {
 		return fmt.Errorf("%s: no such file or directory", argument)
 	}
 	file := ""
-	if !isDir(source) {
+	if !fspath.IsDir(source) {
 		rel, file = filepath.Split(rel)
 	}
 	for name := range strings.SplitSeq(filepath.ToSlash(rel), "/") {
@@ -105,11 +106,6 @@ func (f *Finder) Add(argument string) error {
 		fmt.Fprintf(f.options.Messages, "warning: input '%s' contained no tests\n", argument)
 	}
 	return err
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func (f *Finder) walk(d *folder) error {

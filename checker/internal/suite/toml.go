@@ -14,6 +14,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/runline"
 	"github.com/relit-project/relit/checker/internal/shell"
 )
@@ -91,7 +92,7 @@ func (l *layer) settle() error {
 	}
 	if l.Path != nil {
 		for i, folder := range *l.Path {
-			(*l.Path)[i] = Absolute(strings.ReplaceAll(folder, here, dir), dir)
+			(*l.Path)[i] = fspath.Absolute(strings.ReplaceAll(folder, here, dir), dir)
 		}
 	}
 	return nil
@@ -108,15 +109,7 @@ func ToolChoice(name, choice, dir string) (string, error) {
 	case filepath.Base(choice) == choice:
 		return choice, nil
 	}
-	return Absolute(choice, dir), nil
-}
-
-// Absolute resolves path against dir.
-func Absolute(path, dir string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
+	return fspath.Absolute(choice, dir), nil
 }
 
 // merge lets each layer override those before it: a table entry by entry, anything else as a whole.

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/relit-project/relit/checker/internal/compare"
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/harness"
 	"github.com/relit-project/relit/checker/internal/propose"
 	"github.com/relit-project/relit/checker/internal/suite"
@@ -151,7 +152,7 @@ func (u *updater) explain(r *harness.Result) string {
 	return fmt.Sprintf("%s:%d: %s", u.shorten(r.Test.Path), r.Line, reason)
 }
 
-func (u *updater) shorten(path string) string { return propose.Shorten(path, u.Dir()) }
+func (u *updater) shorten(path string) string { return fspath.Shorten(path, u.Dir()) }
 
 // obstacle returns the reason why one of the stale comparisons cannot be accepted, or "".
 func obstacle(wants []*propose.Want) string {

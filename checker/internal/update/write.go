@@ -15,6 +15,7 @@ import (
 	"github.com/moby/sys/atomicwriter"
 
 	"github.com/relit-project/relit/checker/internal/compare"
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/harness"
 	"github.com/relit-project/relit/checker/internal/propose"
 	"github.com/relit-project/relit/internal/linediff"
@@ -123,12 +124,12 @@ func (u *updater) printPatch(batches []*batch) {
 // patchName returns a file's path from the current folder. git apply takes no
 // path that leads out of that, so any other starts from the top of its repository.
 func (u *updater) patchName(path string) string {
-	if name := propose.Shorten(path, u.resolve(u.Dir())); name != path {
+	if name := fspath.Shorten(path, u.resolve(u.Dir())); name != path {
 		return name
 	}
 	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return propose.Shorten(path, dir)
+			return fspath.Shorten(path, dir)
 		}
 	}
 	return path
