@@ -74,6 +74,14 @@ func TestSamples(t *testing.T) {
 	}
 }
 
+func TestEmptyVolatileTextIsIgnored(t *testing.T) {
+	expect(t, repair.File{
+		Text:     []byte("CHECK: wrote 1 file\n"),
+		Runs:     []repair.Run{{Input: []byte("wrote 2 file\n")}},
+		Volatile: []string{""},
+	}, []byte("CHECK: wrote 2 file\n"), "")
+}
+
 func expect(t *testing.T, file repair.File, want []byte, refusal string) {
 	t.Helper()
 	edits, err := file.Repair(t.Context())
