@@ -162,6 +162,29 @@ func TestInterruptedUpdateWritesNothing(t *testing.T) {
 	}
 }
 
+// A file that is never written in place is whole at whatever moment a kill comes.
+func TestUpdateNeverWritesInPlace(t *testing.T) {
+	dir, before := t.TempDir(), tree{"a.test": "RUN: emit a | diff %S/Inputs/want -\n", "Inputs/want": "value 1\n"}
+	before.write(t, dir)
+	// The second name reaches the same bytes, and so shows any write to them.
+	golden, witness := filepath.Join(dir, "Inputs", "want"), filepath.Join(t.TempDir(), "witness")
+	if err := os.Link(golden, witness); err != nil {
+		t.Skip("no hard links here:", err)
+	}
+	h := open(t, dir, map[string]string{"a": "value 2\n"})
+	defer h.Close()
+	Run(t.Context(), h, h.Tests, Options{}, func(*harness.Result) {})
+	if got := string(read(t, golden)); got != "value 2\n" {
+		t.Errorf("the golden holds %q", got)
+	}
+	if got := string(read(t, witness)); got != "value 1\n" {
+		t.Errorf("the old file was overwritten with %q", got)
+	}
+	if left, err := os.ReadDir(filepath.Dir(golden)); err != nil || len(left) != 1 {
+		t.Errorf("the folder holds %v, with error %v", left, err)
+	}
+}
+
 // BenchmarkUpdate times a whole update, with all its runs, when one line in a hundred has changed.
 func BenchmarkUpdate(b *testing.B) {
 	for _, c := range []struct {
