@@ -1,6 +1,7 @@
 package elementary
 
 import (
+	"math"
 	"math/big"
 	"sync"
 )
@@ -27,6 +28,9 @@ var exactRightAngle = sync.OnceValue(func() *big.Float {
 // reduceAngle splits x, which must not be negative, into the nearest number of
 // right angles, modulo four, and a rest.
 func reduceAngle(x float64) (rightAngles uint, rest pair) {
+	if x < math.Pi/4 {
+		return 0, number(x)
+	}
 	angle := big.NewFloat(x)
 	// Each bit before the point takes one from the rest, and cancellation takes under 64 more.
 	precision := uint(max(0, angle.MantExp(nil)) + 256)

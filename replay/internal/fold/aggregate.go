@@ -43,6 +43,9 @@ func insertValue(aggregate, v *ir.Value, indices []uint32) *ir.Value {
 	if len(indices) == 0 {
 		return v
 	}
+	if aggregate.Op == ir.OpConstData && (v.Op == ir.OpConstInt || v.Op == ir.OpConstFloat) {
+		return aggregate.WithDatum(uint64(indices[0]), v.Int())
+	}
 	return lanewise(aggregate.Type, func(i uint64) *ir.Value {
 		elem := aggregate.Element(i)
 		if elem != nil && i == uint64(indices[0]) {

@@ -43,3 +43,9 @@ func (v *Value) Datum(i uint64) apint.Int {
 	copy(word[:], v.Bytes()[int(i)*width/8:])
 	return apint.New(width, binary.LittleEndian.Uint64(word[:]))
 }
+
+// WithDatum returns an OpConstData with other bits in element i.
+func (v *Value) WithDatum(i uint64, bits apint.Int) *Value {
+	data, size := v.Bytes(), bits.Width()/8
+	return Data(v.Type, data[:int(i)*size]+string(AppendDatum(nil, bits))+data[int(i+1)*size:])
+}

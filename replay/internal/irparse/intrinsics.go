@@ -16,22 +16,33 @@ func (p *parser) declareIntrinsics(bodies []*deferredBody) {
 		calls = append(calls, body.undeclared...)
 	}
 	slices.SortStableFunc(calls, func(a, b undeclaredCall) int { return strings.Compare(a.id.name, b.id.name) })
-	for _, c := range calls {
-		signature, name := c.call.Call().FuncType, c.id.name
-		if current, fits := intrinsic.Name(intrinsic.Base(name), signature); fits {
-			name = current
+	var f *ir.Function
+	for i, c := range calls {
+		if signature := c.call.Call().FuncType; i == 0 || c.id.name != calls[i-1].id.name || signature != f.Signature {
+			f = p.declareIntrinsic(c.id.name, signature, c.id.offset)
 		}
-		f := p.mod.Function(name)
-		if f == nil && p.mod.Global(name) == nil {
-			f = p.mod.DefineFunction(p.mod.NewGlobal(name, p.ctx.Ptr), signature)
-			p.top.intrinsics[f] = c.id.offset
-		}
-		if f == nil || f.Signature != signature {
+		if f == nil {
 			p.failAt(c.id.offset, "invalid intrinsic signature")
 			return
 		}
 		c.call.SetOperand(len(c.call.Ops)-1, &f.Value)
 	}
+}
+
+// declareIntrinsic returns nil if the name belongs to something of another type.
+func (p *parser) declareIntrinsic(name string, signature *ir.Type, offset int) *ir.Function {
+	if current, fits := intrinsic.Name(intrinsic.Base(name), signature); fits {
+		name = current
+	}
+	f := p.mod.Function(name)
+	if f == nil && p.mod.Global(name) == nil {
+		f = p.mod.DefineFunction(p.mod.NewGlobal(name, p.ctx.Ptr), signature)
+		p.top.intrinsics[f] = offset
+	}
+	if f == nil || f.Signature != signature {
+		return nil
+	}
+	return f
 }
 
 // upgradeIntrinsics gives each intrinsic its present name, signature and
