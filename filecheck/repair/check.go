@@ -56,6 +56,9 @@ func (j *job) readChecks() *Error {
 		if strings.Contains(j.page.line(int(c.Line)), "\r") {
 			return refuse(c.Directive, "a line of the check file ends in CR alone; save it with LF or CRLF")
 		}
+		if strings.Contains(c.Source.Text[c.Start:c.PatternStart], "\n") {
+			return refuse(c.Directive, "the modifiers of %s run over several lines; put them on one", describe(c.Directive))
+		}
 		for n := range c.Pieces {
 			j.readPiece(c, n, definitions)
 		}

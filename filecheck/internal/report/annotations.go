@@ -128,10 +128,13 @@ func (a *annotation) place(span source.Span, input *source.Buffer) {
 func (s *annotations) appendLabel(label []byte, a *annotation) []byte {
 	d := a.directive
 	label = append(append(label, abbreviation(d)...), ':')
+	line := int(d.Line)
 	if d.Is(syntax.Implicit) {
 		label = append(label, "imp"...)
+	} else {
+		line, _ = d.Source.Position(int(d.PatternStart))
 	}
-	label = strconv.AppendInt(label, int64(d.Line), 10)
+	label = strconv.AppendInt(label, int64(line), 10)
 	if a.number > 0 || s.counts[placeOf(d)] > 1 {
 		label = strconv.AppendInt(append(label, '\''), int64(a.number), 10)
 	}

@@ -111,7 +111,8 @@ type Directive struct {
 	// Start and PrefixEnd are the span of the prefix.
 	Start, PrefixEnd         int32
 	PatternStart, PatternEnd int32
-	// Line counts from one. For an implicit NOT it is its place among those.
+	// Line is the value of @LINE, which as in LLVM leaves out any line break inside
+	// a list of modifiers. For an implicit NOT it is its place among those.
 	Line  int32
 	Count int32
 	Kind  Kind
