@@ -90,6 +90,9 @@ func recordedCalls(t testing.TB) (calls []testCase) {
 		dir = t.TempDir()
 	}
 	if command := strings.Fields(*suiteRunner); len(command) > 0 {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			t.Fatal(err)
+		}
 		if err := os.WriteFile(filepath.Join(dir, "FileCheck"), must(os.ReadFile(must(os.Executable()))), 0o700); err != nil {
 			t.Fatal(err)
 		}
