@@ -146,8 +146,11 @@ func (d *document) scan(body string) bool {
 				value += " " + strings.TrimLeft(line, " ")
 			}
 			ok = d.scanLocation(value)
+		case !inArgs && (key == "Name" || key == "Function" || key == "Hotness"):
+			// The value is not needed, but one that goes on would take the next lines with it.
+			_, ok = appendScalar(d.message, value)
 		default:
-			ok = !inArgs && (key == "Name" || key == "Function" || key == "Hotness")
+			return false
 		}
 		if !ok {
 			return false
