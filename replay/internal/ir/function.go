@@ -77,6 +77,27 @@ func (f *Function) newValueID() int32 {
 // Blocks yields the blocks in order. The loop may erase the current one.
 func (f *Function) Blocks() iter.Seq[*Block] { return f.Entry().Onwards() }
 
+// Locals yields the parameters, and then each block and its instructions.
+func (f *Function) Locals() iter.Seq[*Value] {
+	return func(yield func(*Value) bool) {
+		for _, param := range f.Params {
+			if !yield(param) {
+				return
+			}
+		}
+		for b := range f.Blocks() {
+			if !yield(&b.Value) {
+				return
+			}
+			for v := range b.Instrs() {
+				if !yield(v) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Onwards is like [Function.Blocks], from b on. b may be nil.
 func (b *Block) Onwards() iter.Seq[*Block] {
 	return func(yield func(*Block) bool) {

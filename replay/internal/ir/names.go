@@ -61,18 +61,9 @@ func (f *Function) releaseName(v *Value) {
 
 func (f *Function) collectNames() {
 	f.names = new(nameTable)
-	add := func(v *Value) {
+	for v := range f.Locals() {
 		if v.Name != "" {
 			f.names.taken.Swap(v.Name, true)
-		}
-	}
-	for _, param := range f.Params {
-		add(param)
-	}
-	for b := range f.Blocks() {
-		add(&b.Value)
-		for v := range b.Instrs() {
-			add(v)
 		}
 	}
 }

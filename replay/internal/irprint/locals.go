@@ -22,19 +22,10 @@ func (s *localSlots) fill(f *ir.Function) {
 	s.values = slices.Grow(s.values[:0], f.NumValueIDs())[:f.NumValueIDs()]
 	s.blocks = slices.Grow(s.blocks[:0], f.NumBlockIDs())[:f.NumBlockIDs()]
 	next := int32(0)
-	assign := func(v *ir.Value) {
+	for v := range f.Locals() {
 		if v.Name == "" && !v.Type.IsVoid() {
 			*s.slot(v) = next
 			next++
-		}
-	}
-	for _, param := range f.Params {
-		assign(param)
-	}
-	for b := range f.Blocks() {
-		assign(&b.Value)
-		for v := range b.Instrs() {
-			assign(v)
 		}
 	}
 }
