@@ -172,15 +172,21 @@ func (d *document) scanLocation(value string) bool {
 	value, closed := strings.CutSuffix(value, " }")
 	file, value, _ := strings.Cut(value, ", Line: ")
 	lineText, columnText, _ := strings.Cut(value, ", Column: ")
-	line, lineErr := strconv.ParseUint(lineText, 10, 32)
-	column, columnErr := strconv.ParseUint(columnText, 10, 32)
+	line, isLine := decimal(lineText)
+	column, isColumn := decimal(columnText)
 	if len(file) > 2 && file[0] == '\'' && strings.IndexByte(file[1:], '\'') == len(file)-2 {
 		file = file[1 : len(file)-1]
-	} else if !isPlain(file) || strings.ContainsAny(file, ",[]{}?") {
+	} else if !isPlain(file) || strings.ContainsAny(file, ",[]{}?") || file == "~" || strings.EqualFold(file, "null") {
 		return false
 	}
-	d.file, d.line, d.column = file, uint32(line), uint32(column)
-	return opened && closed && lineErr == nil && columnErr == nil
+	d.file, d.line, d.column = file, line, column
+	return opened && closed && isLine && isColumn
+}
+
+// decimal refuses a leading zero, which in YAML starts an octal number.
+func decimal(text string) (uint32, bool) {
+	n, err := strconv.ParseUint(text, 10, 32)
+	return uint32(n), err == nil && (text[0] != '0' || text == "0")
 }
 
 // isPlain reports whether a scalar surely stands for its own text.

@@ -113,6 +113,7 @@ func FuzzScan(f *testing.F) {
 		f.Fatal("the quick reader refused LLVM's own layout")
 	}
 	f.Add(body)
+	f.Add("Pass: inline\nDebugLoc: { File: null, Line: 1, Column: 2 }\n...\n")
 	f.Fuzz(func(t *testing.T, body string) {
 		var quick, general document
 		if strings.ContainsFunc(body, func(c rune) bool { return c > '~' || c < ' ' && c != '\n' }) ||
