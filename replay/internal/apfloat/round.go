@@ -91,6 +91,8 @@ func (a Float) Convert(to *Format, mode Rounding) (Float, Status) {
 		return to.encode(a.IsNegative(), to.specialExponent(), payload.Trunc(to.Bits)).Quiet(), invalidIfSignaling(a)
 	case a.IsInf():
 		return to.Inf(a.IsNegative()), 0
+	case a.Format == Double && to == Double:
+		return a, 0
 	}
 	return to.round(a.exact(), a.IsNegative(), mode)
 }
