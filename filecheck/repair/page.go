@@ -19,15 +19,12 @@ type page struct {
 	// lines keep their terminators.
 	lines []string
 	// users counts the runs that enable each prefix.
-	users map[string]int
-	// volatile is File.Volatile without the empty texts, which cover nothing.
-	volatile []string
-	keyword  *regexp.Regexp
+	users   map[string]int
+	keyword *regexp.Regexp
 }
 
 func newPage(f *File) *page {
 	p := &page{File: f, lines: slices.Collect(strings.Lines(string(f.Text))), users: map[string]int{}}
-	p.volatile = slices.DeleteFunc(slices.Clone(f.Volatile), func(text string) bool { return text == "" })
 	for i := range f.Runs {
 		for _, prefix := range prefixesOf(&f.Runs[i].Options) {
 			p.users[prefix]++

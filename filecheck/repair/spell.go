@@ -141,7 +141,10 @@ func (s *speller) variableAt(text string, at int) (use string, place source.Span
 
 // volatileAt returns the end of the volatile text that covers an offset, or 0.
 func (s *speller) volatileAt(text string, at int) (end int) {
-	for _, volatile := range s.job.page.volatile {
+	for _, volatile := range s.job.page.Volatile {
+		if volatile == "" {
+			continue
+		}
 		from := max(0, at-len(volatile)+1)
 		if i := strings.Index(text[from:min(len(text), at+len(volatile))], volatile); i >= 0 {
 			end = max(end, from+i+len(volatile))
@@ -176,7 +179,7 @@ func unprintableAt(text string, at int) bool {
 // appendText appends a pattern for part of text.
 func (s *speller) appendText(out []byte, text string, part source.Span, withVariables bool) []byte {
 	around := text[max(0, part.Start-maxPath):min(len(text), part.End+maxPath)]
-	hasVolatile := slices.ContainsFunc(s.job.page.volatile, func(volatile string) bool { return strings.Contains(around, volatile) })
+	hasVolatile := slices.ContainsFunc(s.job.page.Volatile, func(volatile string) bool { return strings.Contains(around, volatile) })
 	var use string
 	var value source.Span
 	at := part.Start

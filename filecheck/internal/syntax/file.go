@@ -5,10 +5,11 @@
 package syntax
 
 import (
+	"iter"
+
 	"github.com/relit-project/relit/filecheck/internal/numeric"
 	"github.com/relit-project/relit/filecheck/internal/regex"
 	"github.com/relit-project/relit/filecheck/internal/source"
-	"iter"
 )
 
 // Options are the settings that decide what a check file means.

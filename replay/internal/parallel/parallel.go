@@ -40,3 +40,8 @@ func Each[State any](n int, newState func() State, do func(state State, job int)
 		panic(*cause)
 	}
 }
+
+// For is [Each] for jobs that need no state.
+func For(n int, do func(job int)) {
+	Each(n, func() struct{} { return struct{}{} }, func(_ struct{}, job int) { do(job) })
+}
