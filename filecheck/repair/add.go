@@ -36,62 +36,6 @@ func (e *editor) addAs(line int, kind syntax.Kind, prefix string, next *check) b
 	return ok
 }
 
-// arrive writes a directive that has moved at its new place.
-func (e *editor) arrive(c *check, kind syntax.Kind, next *check) {
-	isInChain := next != nil && next.isChained() || e.isDense() && e.out.Owners[c.line] == e.block.Function
-	switch {
-	case c.Kind == syntax.Plain && !isInChain:
-	case c.line == e.line:
-		c.now.kind = syntax.Same
-	case c.Kind != syntax.Empty || kind == syntax.Plain:
-		c.now.kind = kind
-	}
-	c.now.pattern = e.page.pattern(c.Directive, e.out.Strict)
-	// @LINE would mean something else on another line.
-	if strings.Contains(c.Pattern(), "@LINE") || e.word(c, e.room(c)) != nil {
-		return
-	}
-	c.hasArrived = true
-	if e.leavesNot(c) {
-		c.suspect("would move away from the -NOT beside it")
-	}
-	if passed := e.passed(c, next); passed != nil && e.isVague(passed) {
-		c.suspect("would change places with " + describe(passed.Directive) + ", whose own line may be gone")
-	}
-	if c.isChained() && c.now.kind == syntax.Plain {
-		c.suspect("has moved out of its chain")
-	}
-	e.insert(entry{wording: c.now, line: c.line, prefix: c.Prefix(), isFixed: true, model: c, doubt: c.doubt}, next)
-}
-
-// passed returns the one check that c has changed places with on its way to the place before next, or nil.
-func (e *editor) passed(c, next *check) *check {
-	switch {
-	case e.previous != nil && e.previous.index == c.index+1:
-		return e.previous
-	case next != nil && next.index == c.index-1:
-		return next
-	}
-	return nil
-}
-
-// isVague reports whether a plain check matches in more than one place of its section, and nothing tells which it means.
-func (e *editor) isVague(c *check) bool {
-	within := e.section.within
-	first, found := e.find(c, within, settled)
-	if found {
-		_, found = e.find(c, span(first.End, within.End), settled)
-	}
-	return found && c.Kind == syntax.Plain && !e.needsItsLine(c)
-}
-
-// leavesNot reports whether a NOT would guard other code, or another line, once c has moved.
-func (e *editor) leavesNot(c *check) bool {
-	next := e.following(c)
-	isAmongGlobals := len(e.out.Functions) > 0 && e.out.Owners[c.line] == nil && (next == nil || !next.isChained())
-	return !isAmongGlobals && slices.ContainsFunc(e.checks[max(0, c.index-1):min(len(e.checks), c.index+2)], isNot)
-}
-
 // compose returns a new directive for part of a line, and moves past it.
 func (e *editor) compose(line int, kind syntax.Kind, content source.Span) (wording, bool) {
 	if e.out.IsEmpty(line) {
@@ -104,30 +48,43 @@ func (e *editor) compose(line int, kind syntax.Kind, content source.Span) (wordi
 	if kind == syntax.Label {
 		from = e.labelEnd
 	}
-	isAnchored := e.isThorough() && e.anchors && !e.file.Options.MatchFullLines
-	// Each style is for when the one before would match too early, or capture too much.
-	for _, s := range [...]style{{}, {narrows: true}, {narrows: true, start: true}, {narrows: true, start: true, end: true}} {
-		d := &draft{isLabel: kind == syntax.Label, narrows: s.narrows}
-		if lex.IsBlank(e.out.At(content)) {
-			d.wildcard(e.regex(strings.TrimSuffix(e.lineStart().Text, "*") + "+$"))
-			return e.take(d, kind, from, line)
-		}
-		e.spell(d, line, content)
-		// A variable that holds 6 is found in the label 16 too.
-		isOpen := form.Matches(e.out.Form.OpenRE, e.out.Squeezed(line)) || d.startsWithUse()
-		// A pattern that starts with one of these reads as the rest of another line.
-		isRest := strings.IndexByte(",)", e.out.Text[content.Start]) >= 0
-		if (s.start || isRest || isAnchored && isOpen) && kind != syntax.Same {
-			d.parts = slices.Insert(d.parts, 0, wildcard(e.lineStart()))
-		}
-		if content.End >= e.out.Trimmed(e.out.Whole(line)).End && (s.end || isAnchored && isOpenEnded(e.out.At(content))) {
-			d.wildcard(e.lineEnd(line, content.End))
+	if lex.IsBlank(e.out.At(content)) {
+		d := new(draft)
+		d.wildcard(e.regex(strings.TrimSuffix(e.lineStart().Text, "*") + "+$"))
+		return e.take(d, kind, from, line)
+	}
+	// Each style is for when the one before would match too early, capture too much, or match the line that was here.
+	strictest := style{narrows: true, start: true, end: true}
+	old, isReplaced := e.replaced(line)
+	isReplaced = isReplaced && e.matches(e.draftOf(line, kind, content, strictest), old) == 0
+	for _, s := range [...]style{{}, {narrows: true}, {narrows: true, start: true}, {narrows: true, end: true}, strictest} {
+		d := e.draftOf(line, kind, content, s)
+		if isReplaced && e.matches(d, old) > 0 {
+			continue
 		}
 		if w, ok := e.take(d, kind, from, line); ok {
 			return w, true
 		}
 	}
 	return wording{}, false
+}
+
+// draftOf returns a pattern for part of a line in one style.
+func (e *editor) draftOf(line int, kind syntax.Kind, content source.Span, s style) *draft {
+	isAnchored := e.isThorough() && e.anchors && !e.file.Options.MatchFullLines
+	d := &draft{isLabel: kind == syntax.Label, narrows: s.narrows}
+	e.spell(d, line, content)
+	// A variable that holds 6 is found in the label 16 too.
+	isOpen := form.Matches(e.out.Form.OpenRE, e.out.Squeezed(line)) || d.startsWithUse()
+	// A pattern that starts with one of these reads as the rest of another line.
+	isRest := strings.IndexByte(",)", e.out.Text[content.Start]) >= 0
+	if (s.start || isRest || isAnchored && isOpen) && kind != syntax.Same {
+		d.parts = slices.Insert(d.parts, 0, wildcard(e.lineStart()))
+	}
+	if content.End >= e.out.Trimmed(e.out.Whole(line)).End && (s.end || isAnchored && isOpenEnded(e.out.At(content))) {
+		d.wildcard(e.lineEnd(line, content.End))
+	}
+	return d
 }
 
 // take makes a directive of a draft and moves past it, if its first match after an offset is on a line.
@@ -162,7 +119,7 @@ func (e *editor) insert(n entry, next *check) {
 		n.prefix = cmp.Or(n.prefix, beside.Prefix())
 	}
 	if isChained {
-		n.model = cmp.Or(n.model, e.chainModel(next, n.kind))
+		n.model = cmp.Or(n.model, e.chainModel(next, n))
 	}
 	n.model = cmp.Or(n.model, beside)
 	if n.doubt == "" && !n.isFixed && len(e.gone) == 0 && !e.isDense() && e.followsNot(next) {
@@ -186,11 +143,15 @@ func (e *editor) companion(next *check, isChained bool) *check {
 	return e.previous
 }
 
-// chainModel returns a -NEXT to lay a new directive out like, or nil.
-func (e *editor) chainModel(next *check, kind syntax.Kind) *check {
+// chainModel returns a -NEXT to lay a new directive out like, or nil. One that is indented like its line is best.
+func (e *editor) chainModel(next *check, n entry) *check {
 	isNext := func(c *check) bool { return c != nil && c.Kind == syntax.Next }
 	candidates := []*check{e.previous, next}
-	if !slices.ContainsFunc(candidates, isNext) && e.isDense() && kind != syntax.Same {
+	isAlike := func(c *check) bool { return isNext(c) && e.out.Indent(c.line) == e.out.Indent(n.line) }
+	if i := slices.IndexFunc(candidates, isAlike); i >= 0 {
+		return candidates[i]
+	}
+	if !slices.ContainsFunc(candidates, isNext) && e.isDense() && n.kind != syntax.Same {
 		candidates = e.checks
 	}
 	if i := slices.IndexFunc(candidates, isNext); i >= 0 {

@@ -16,6 +16,7 @@ const (
 	costGone         = 1.1
 	costGoneToo      = 0.75 // a directive that is gone with the one before it in its chain
 	costPassed       = 0.5  // a match that FileCheck would have to be led to, past another
+	costForsaken     = 1.8  // an edit to a directive that holds on an earlier line
 	costNoStart      = 0.04 // a label that is not on the first line of a function
 	costMisnamed     = 0.35 // a capture of one value, where another has the name of its variable
 	costLeftFunction = 10   // the loss of a directive that names a function which is there
@@ -275,11 +276,14 @@ func (a *aligner) step(c *check, frontier, next []state, margin float32) []state
 	var matched *state
 	consider := func(from *state, cost float32, line int, mustMatch bool) {
 		if s, ok := a.advance(c, from, cost, line, mustMatch, best+margin); ok {
-			if s.last.exact && !c.isChained() {
-				if from == matched {
-					s.cost += costPassed
-				}
+			switch {
+			case c.isChained():
+			case from != matched && s.last.exact:
 				matched = from
+			case from == matched && s.last.exact:
+				s.cost += costPassed
+			case from == matched:
+				s.cost += costForsaken
 			}
 			next, best = append(next, s), min(best, s.cost)
 		}

@@ -161,7 +161,7 @@ func (e *editor) fillBlock(next *check, limit int) {
 	isChained := isInside && next.isChained()
 	if !isBare && !hasLosses && !isChained {
 		// The checks may leave out the top and the bottom on purpose, and anything if they were written by hand.
-		isAtEdge := e.line == b.First || !isInside && (!e.covered(b) || e.previous.isForLabel())
+		isAtEdge := e.line == b.First || !isInside && !e.page.isUnfiltered && (!e.covered(b) || e.previous.isForLabel())
 		isStale := b.isRecorded || slices.ContainsFunc(b.checks, func(c *check) bool { return !c.exact })
 		if isAtEdge || !isStale || !e.page.isGenerated && !e.anchors {
 			return

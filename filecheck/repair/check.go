@@ -27,6 +27,8 @@ type check struct {
 	place source.Span
 	// exact is set if the pattern matches at place, and moved if that is out of order.
 	exact, moved bool
+	// isMarked is set if its names, or its place in the source, are on no other line in reach.
+	isMarked bool
 	// elsewhere is the number of a line out of order on which a stale check holds, counted from one, or 0.
 	elsewhere int
 
@@ -66,8 +68,8 @@ type definition struct {
 	known bool
 	// isBound is set once the editor has passed a directive that defines it.
 	isBound bool
-	// isTakenOver is set if one of its uses has come to stand before it, and has become the definition.
-	isTakenOver bool
+	// isOvertaken is set if one of its uses has come to stand before it.
+	isOvertaken bool
 	// wanted is the value that the first of its uses has in the output, if that is another.
 	wanted string
 }

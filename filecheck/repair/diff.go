@@ -150,7 +150,7 @@ func (d *differ) fill(i int) {
 
 // isStillThere reports whether an atom is a name that both the pattern and the stretch have just once.
 func (d *differ) isStillThere(a *atom) bool {
-	if !a.isName() {
+	if !a.isName() && (!d.check.isMarked || a.isBlock() || lex.SigilOf(a.text) != '%') {
 		return false
 	}
 	inText, inPattern := 0, 0

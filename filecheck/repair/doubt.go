@@ -21,32 +21,6 @@ func (c *check) suspect(doubt string) {
 	}
 }
 
-// judgeLosses doubts each deletion that no chain closes over.
-func (e *editor) judgeLosses() {
-	isRecorded := e.page.isGenerated && slices.ContainsFunc(e.blocks, func(b *block) bool { return b.isRecorded })
-	for _, c := range e.checks {
-		if !c.removed || c.hasArrived || c.isClosed && c.Kind != syntax.Label {
-			continue
-		}
-		s := e.shapeOf(c)
-		// A script lists every global that the functions mention, so the list follows from them.
-		isListed := isRecorded && c.block == nil && len(s.telling) > 1 && (s.subject != nil || strings.HasPrefix(s.telling[0].text, "!"))
-		if !isListed && !s.isOrphan() {
-			c.suspect("would be deleted, and no chain would close over the gap")
-		}
-	}
-}
-
-// isOrphan reports whether a pattern describes a value, such as a loop's metadata, whose
-// own line has gone beyond doubt. A line that stays and only loses the value is another matter.
-func (s *shape) isOrphan() bool {
-	if s.subject == nil || s.subject.def.isBound {
-		return false
-	}
-	by := s.subject.def.by
-	return by.removed && by.doubt == "" && isOnItsOwnLine(by)
-}
-
 // judge returns the doubt about a rewriting, or "".
 func (r *rewriting) judge() string {
 	c, f := r.check, r.out.Owners[r.check.line]
@@ -65,6 +39,8 @@ func (r *rewriting) judge() string {
 	case r.isDense():
 		r.block.isRecorded = true
 		return ""
+	case r.missed > 0:
+		return "would take any value for an operand that it now ties to one"
 	case home != nil && f != nil && f != home && !r.out.StartsFunction(c.line) && !c.isChained():
 		return "would be pointed at a line of the function " + f.Name
 	case c.isForLabel() && r.steps[len(r.steps)-1].isLeftOut() && !c.isChained():
@@ -84,7 +60,7 @@ func (r *rewriting) judge() string {
 	if doubt := cmp.Or(r.judgeNames(), r.judgeLikeness()); doubt != "" {
 		return doubt
 	}
-	if line := r.rival(); line >= 0 {
+	if line := r.rival(); line >= 0 && !c.isMarked && !r.isInStep() {
 		return fmt.Sprintf("could mean line %d of the output as well as line %d", line+1, c.line+1)
 	}
 	return ""
@@ -167,7 +143,7 @@ func (r *rewriting) judgeNames() string {
 			if !r.isRenamed(s.raw, word) {
 				return "would no longer look for " + s.raw
 			}
-		case s.isOpcode && (s.isLeftOut() || (r.isInUse(s.raw) || r.leavesHome()) && !isRespelled) && !r.isConfirmed() && !r.isNamed():
+		case s.isOpcode && (s.isLeftOut() || (r.isInUse(s.raw) || r.leavesHome()) && !isRespelled) && !r.keepsItsUses() && !r.isNamed():
 			return "would no longer look for " + s.raw
 		case s.text[0] == '%' && !s.isLeftOut() && !lex.IsNumber(s.text[1:]) && !isRespelled && r.isInOutput(s.raw):
 			return "would be about " + word + ", though " + s.raw + " is still there"
@@ -201,7 +177,7 @@ func (r *rewriting) judgeLikeness() string {
 			lost, changes = lost+s.weight, changes+1
 		}
 	}
-	if lost > 0 && changes > 1 && (lost > total/3 || kept < 2) && !r.isConfirmed() {
+	if lost > 0 && changes > 1 && (lost > total/3 || kept < 2) && !r.keepsItsUses() && !r.check.isMarked {
 		return fmt.Sprintf("is only somewhat like line %d of the output", r.check.line+1)
 	}
 	return ""
@@ -213,19 +189,29 @@ func (r *rewriting) isOnlyLine() bool {
 	if c := r.neighbour(r.check, +1); c != nil {
 		next = c.line
 	}
-	return r.line+1 == r.check.line && r.check.line+1 >= next
+	return r.followsOn() && (r.check.line >= next || r.out.Adjoin(r.check.line, next))
 }
 
-// isConfirmed reports whether a later check that holds uses the result which this one captures.
-func (r *rewriting) isConfirmed() bool {
-	s := r.steps[0]
-	if !s.kept || !s.defines() || s.def.uses == 0 {
-		return false
-	}
-	return slices.ContainsFunc(r.checks[r.check.index+1:min(len(r.checks), r.check.index+200)], func(c *check) bool {
-		return c.exact && slices.ContainsFunc(c.uses, func(u reference) bool { return u.def == s.def })
-	})
+// followsOn reports whether the check's line is the first after the last match.
+func (r *rewriting) followsOn() bool {
+	return r.line < 0 && r.check.line == 0 || r.line >= 0 && r.out.Adjoin(r.line, r.check.line)
 }
+
+// isInStep reports whether the checks before this one go line by line, and it carries on with the next.
+func (r *rewriting) isInStep() bool {
+	const enough = 4
+	for c, steps := r.check, 0; steps < enough; steps++ {
+		before := r.neighbour(c, -1)
+		if before == nil || before.index != c.index-1 || !r.out.Adjoin(before.line, c.line) {
+			return false
+		}
+		c = before
+	}
+	return true
+}
+
+// keepsItsUses reports whether the pattern still captures its result, and a use of that holds.
+func (r *rewriting) keepsItsUses() bool { return r.steps[0].kept && r.isConfirmed(r.check) }
 
 // leavesHome reports whether a check for a symbol has followed it out of its function, as from a call to a declaration.
 func (r *rewriting) leavesHome() bool {
@@ -240,7 +226,7 @@ func (r *rewriting) isNamed() bool {
 		return false
 	}
 	body := r.out.Text[r.out.Start(f.Body):r.out.Start(max(f.Body, f.End))]
-	return slices.ContainsFunc(r.steps, func(s step) bool { return s.kept && s.isName() && countWord(body, s.raw) == 1 })
+	return slices.ContainsFunc(r.steps, func(s step) bool { return s.kept && s.isName() && lex.CountWord(body, s.raw) == 1 })
 }
 
 // isInUse reports whether a word still means something: the test's own code or the output has it.
@@ -248,21 +234,7 @@ func (r *rewriting) isInUse(word string) bool {
 	return r.page.code().Mentions(word) > 0 || r.isInOutput(word)
 }
 
-func (r *rewriting) isInOutput(word string) bool { return countWord(r.out.Text, word) > 0 }
-
-// countWord returns how often a text has a whole word.
-func countWord(text, word string) (count int) {
-	for at := 0; ; at += len(word) {
-		i := strings.Index(text[at:], word)
-		if i < 0 {
-			return count
-		}
-		at += i
-		if lex.TokenEnd(text, at) == at+len(word) && (at == 0 || !lex.IsWordByte(text[at-1])) {
-			count++
-		}
-	}
-}
+func (r *rewriting) isInOutput(word string) bool { return lex.CountWord(r.out.Text, word) > 0 }
 
 // isRenamed reports whether a symbol is the same thing under a new name. The old
 // name must be gone everywhere, and the new one be in the test's code or much like it.

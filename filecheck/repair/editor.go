@@ -27,6 +27,8 @@ type editor struct {
 	entered *output.Function
 	// arrivals holds the checks that have moved, by their new lines.
 	arrivals map[int][]*check
+	// origins holds the lines that need a check for the sake of a later one, and that one.
+	origins map[int]*check
 
 	// current holds the definition that each variable has its value from, by id.
 	current []*definition
@@ -66,7 +68,7 @@ type entry struct {
 func (j *job) newEditor() *editor {
 	e := &editor{
 		job: j, line: -1, mentionsOf: -1, current: make([]*definition, len(j.file.Variables)),
-		arrivals: map[int][]*check{}, holders: map[string]holder{}, planned: map[string]*definition{}, habits: map[habitKey]*habit{},
+		arrivals: map[int][]*check{}, origins: map[int]*check{}, holders: map[string]holder{}, planned: map[string]*definition{}, habits: map[habitKey]*habit{},
 		taken: map[string]bool{}, reserved: map[string]bool{}, counters: map[string]int{},
 	}
 	for _, def := range j.predefined {
@@ -133,6 +135,7 @@ func (e *editor) enter(s *section) {
 			e.expect(r.def)
 		}
 	}
+	e.findOrigins(s)
 }
 
 // expect notes the value that a variable of this section is for, in case a new line mentions that first.
@@ -200,16 +203,6 @@ func (e *editor) searchStart(c *check) int {
 		return e.labelEnd
 	}
 	return e.pos
-}
-
-// following returns the next check that is positive, or nil.
-func (j *job) following(c *check) *check {
-	for _, next := range j.checks[c.index+1:] {
-		if next.Kind != syntax.Not {
-			return next
-		}
-	}
-	return nil
 }
 
 // needsItsLine reports whether anything depends on which of several lines c matches.
@@ -321,11 +314,12 @@ func (e *editor) adopt(r *rewriting) {
 	if pattern != e.page.pattern(c.Directive, e.out.Strict) {
 		c.now.pattern, c.now.literal, c.isRewritten = pattern, literal, true
 		c.suspect(r.judge())
+		r.noteShortcuts()
 		e.written = append(e.written, writing{c.line, r.witness, c.index})
 	}
-	for _, p := range r.parts {
-		if p.def != nil && slices.ContainsFunc(c.uses, func(use reference) bool { return use.def == p.def }) {
-			p.def.isTakenOver = true
+	for _, use := range c.uses {
+		if !use.def.isBound {
+			use.def.isOvertaken = true
 		}
 	}
 	e.accept(r.trial)
@@ -371,17 +365,25 @@ func (e *editor) holds(c *check) bool {
 	}
 	c.now.count = e.repeat(c, &place, within.End, e.live)
 	values := e.captured(c)
-	isTakenOver := func(r reference) bool {
-		return e.current[r.def.id] == r.def && (r.def.isTakenOver || c.moved || !c.exact)
-	}
-	if !c.exact && e.overreaches(c, values) || slices.ContainsFunc(c.defines, isTakenOver) {
+	if !c.exact && e.overreaches(c, values) {
 		return false
+	}
+	for i, r := range c.defines {
+		isLive := e.current[r.def.id] == r.def
+		if isLive && (c.moved || !c.exact) || e.hasBecomeUse(r.def, r.def.lead+e.out.At(values[i]), c.line) {
+			return false
+		}
 	}
 	for i, r := range c.defines {
 		e.bind(r.def, values[i], "")
 	}
 	e.finish(c, place)
 	return true
+}
+
+// hasBecomeUse reports whether a definition now comes after one of its uses, which has captured the value instead.
+func (e *editor) hasBecomeUse(def *definition, key string, line int) bool {
+	return def.isOvertaken && (e.current[def.id] == def || e.holderOf(key, line, lex.SigilOf(key) != '%') != nil)
 }
 
 func (e *editor) finish(c *check, place source.Span) {

@@ -3,6 +3,7 @@ package repair
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/relit-project/relit/filecheck/internal/syntax"
 )
@@ -17,7 +18,7 @@ func (e *editor) bridge(next *check, line int) (isTight bool) {
 		tail++
 	}
 	isTight = next != nil && next.isChained() && tail == len(gone)
-	if len(gone) == 0 && line <= from+1 && len(e.arrivals) == 0 {
+	if len(gone) == 0 && line <= from+1 && len(e.arrivals)+len(e.origins) == 0 {
 		return isTight
 	}
 	isAnchored := tail > 0 && gone[0].Kind == syntax.Same && line > from && e.anchorRest(next)
@@ -65,13 +66,18 @@ func (e *editor) closeGap(next *check, line, tail int, isTight bool) (closed int
 			}
 		}
 		return tail
-	case len(e.gone) == 1 && e.gone[0].Kind == syntax.Plain && !e.gone[0].moved && line == from+2 && !e.out.IsBlank(from+1):
+	case len(e.gone) == 1 && line == from+2 && e.mayHaveBecome(e.gone[0], from+1):
 		e.addAs(from+1, syntax.Plain, e.gone[0].Prefix(), next) // A reviewer may want the one line that it can have meant.
 		return 0
 	default:
 		return 0
 	}
 	return len(e.gone)
+}
+
+// mayHaveBecome reports whether a line could stand in for that of a plain check. A check of a value follows its uses instead.
+func (e *editor) mayHaveBecome(c *check, line int) bool {
+	return c.Kind == syntax.Plain && !c.moved && !e.out.IsBlank(line) && !strings.Contains(c.Pattern(), " = ")
 }
 
 func (e *editor) addUpTo(limit int, next *check) {
@@ -125,20 +131,23 @@ func (e *editor) isAtEnd(line, limit int) bool {
 }
 
 // fillGap adds what belongs in a gap that no chain covers: the directives that
-// have moved there, and the first ones of a prefix.
+// have moved there, those for the origins of operands, and the first ones of a prefix.
 func (e *editor) fillGap(next *check, limit int) {
 	first := e.line + 1
 	fills := e.missing != "" && !e.followsNot(next)
 	for fills && limit > first && e.out.IsBlank(limit-1) {
 		limit--
 	}
-	for n := first; n < limit && (fills || len(e.arrivals) > 0); n = max(n, e.line) + 1 {
+	for n := first; n < limit && (fills || len(e.arrivals)+len(e.origins) > 0); n = max(n, e.line) + 1 {
 		kind := syntax.Plain
 		if e.line >= first && e.line == n-1 {
 			kind = syntax.Next
 		}
-		if fills && !e.out.IsNoise(n) && (kind == syntax.Next || !e.out.IsBlank(n)) || len(e.arrivals[n]) > 0 {
+		switch user := e.origins[n]; {
+		case fills && !e.out.IsNoise(n) && (kind == syntax.Next || !e.out.IsBlank(n)), len(e.arrivals[n]) > 0:
 			e.addAs(n, kind, e.missing, next)
+		case user != nil && next != nil && next.Kind != syntax.DAG && !e.followsNot(next):
+			e.addAs(n, syntax.Plain, user.Prefix(), next)
 		}
 	}
 }

@@ -37,6 +37,10 @@ func (e *editor) guard() *Error {
 		if c.index+1 < len(e.checks) && e.checks[c.index+1].moved {
 			to = max(to, e.checks[c.index+1].place.Start)
 		}
+		if c.hasArrived {
+			head, rest := e.preceding(c), e.following(c)
+			from, to, before, after = head.place.End, rest.place.Start, head.index, rest.index
+		}
 		beside[before], beside[after] = append(beside[before], c.Directive), append(beside[after], c.Directive)
 		if place, found := e.find(c, span(from, to), e.survives); found && !e.isDescribed(c, place, before, after) {
 			return e.violated(c.Directive, place)

@@ -13,8 +13,9 @@ import (
 type habit struct {
 	// blocks holds the captures and wildcards, and labels those of them that stand for a label.
 	blocks, labels []*atom
-	// names and numbers count the values that are spelled out.
-	names, numbers int
+	// names holds the named values that are spelled out, and numbers counts the others.
+	names   []string
+	numbers int
 	// isKnownForm and isComplete say what to do where nothing shows a habit.
 	isKnownForm, isComplete bool
 }
@@ -24,12 +25,13 @@ type habitKey struct {
 	section *section
 }
 
-func (h *habit) isBlank() bool { return len(h.blocks)+h.names+h.numbers == 0 }
+func (h *habit) isBlank() bool { return len(h.blocks)+len(h.names)+h.numbers == 0 }
 
 func (h *habit) capturesNumbers() bool { return len(h.blocks) > 0 || h.numbers == 0 && h.isKnownForm }
 
-func (h *habit) capturesNames() bool {
-	return h.isBlank() && h.isComplete || len(h.blocks) > 0 && 2*len(h.blocks) >= h.names
+// capturesName reports whether a named value gets a variable. One that a check spells out does not, or the two would not be tied.
+func (h *habit) capturesName(value string) bool {
+	return h.isBlank() && h.isComplete || len(h.blocks) > 0 && 2*len(h.blocks) >= len(h.names) && !slices.Contains(h.names, value)
 }
 
 func (h *habit) model(isLabel bool) *atom {
@@ -85,7 +87,7 @@ func (e *editor) observe(checks []*check, kind *form.Value, head string) *habit 
 			case isValue && lex.IsNumber(name), len(head) > 1 && strings.Contains(a.raw, head):
 				h.numbers++
 			case isValue && lex.IsWord(name) && !kind.Global && !e.isType(a.raw):
-				h.names++
+				h.names = append(h.names, a.raw)
 			}
 		}
 	}

@@ -78,6 +78,7 @@ func merge(p *page, jobs []*job) (*revision, *Error) {
 		return nil, err
 	}
 	m.keepPrefixesInUse()
+	m.closeUp()
 	return &m.revision, nil
 }
 

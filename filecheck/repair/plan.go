@@ -18,6 +18,10 @@ type section struct {
 	within source.Span
 	// locals holds the named values in that output, by the names that variables would have for them.
 	locals map[string]string
+	// moves holds the checks that were found out of order.
+	moves []*check
+	// The editor collects shortcuts.
+	shortcuts []shortcut
 }
 
 // plan decides which line of the output each directive is meant for.
@@ -46,6 +50,8 @@ func (j *job) plan() *Error {
 		for round := 0; round < 4 && j.findMoved(s); round++ {
 			j.align(s)
 		}
+		j.putBack(s)
+		j.reconsider(s)
 		j.listenToUses(s)
 		for _, c := range s.checks {
 			if err := j.diagnose(c); err != nil {
@@ -178,11 +184,7 @@ func (j *job) listenToUses(s *section) (disagrees bool) {
 			}
 			continue
 		}
-		l, _ := j.compare(c, j.out.WordsAt(c.line, j.stretch(c, c.line, s.within)), settled, 1)
-		if l.covered == nil {
-			continue
-		}
-		j.values(c, l, (*atom).isUse, func(def *definition, value source.Span) {
+		j.operands(c, s, func(def *definition, value source.Span) {
 			def.wanted = j.out.At(value)
 			if def.known && def.wanted == def.value {
 				def.wanted = ""
@@ -193,140 +195,12 @@ func (j *job) listenToUses(s *section) (disagrees bool) {
 	return disagrees
 }
 
-// findMoved looks out of order for the directives that do not hold in order, and
-// reports whether it finds any. One has moved if a single line of its section is
-// all that it asks for, and no other directive holds on that line.
-func (j *job) findMoved(s *section) (found bool) {
-	// A pattern of less weight than telling, such as "br label", may well match by chance.
-	const near, telling = 0.3, 5
-	first, last := j.out.LineOf(s.within.Start), j.out.LineOf(s.within.End)
-	budget := maxCells
-	var claimed map[int]bool
-	for i, c := range s.checks {
-		followsMoved := i > 0 && s.checks[i-1].moved && c.isChained()
-		if c.exact && !followsMoved || c.moved || budget < 0 || c.isPlaced() && c.Kind != syntax.Plain && j.isLarge(s) {
-			continue
-		}
-		if claimed == nil {
-			claimed = j.claimedLines(s)
-		}
-		if c.isPlaced() && j.isLarge(s) {
-			c.elsewhere = j.unclaimedMatch(c, s.within, claimed) + 1
-			continue
-		}
-		from, to := first, last
-		switch {
-		case followsMoved:
-			from = s.checks[i-1].line
-			if c.Kind != syntax.Same {
-				from = min(last, from+1)
-			}
-			to = from
-			delete(claimed, from)
-		case c.Kind == syntax.Next && !c.isPlaced():
-		case c.Kind != syntax.Plain || c.Count > 1 || c.isPlaced() && j.asksOnlyFor(c, c.line, s.within):
-			continue
-		}
-		budget -= to - from
-		var lines []int
-		isVague := false
-		for n := from; n <= to && len(lines) < 2; n++ {
-			switch {
-			case !j.asksOnlyFor(c, n, s.within) || !j.isAtHome(c, n):
-			case !followsMoved && (!j.takesItsChain(c, n, s.within) || c.isChained() && !s.isInChain(n)):
-			case claimed[n]:
-				isVague = j.shapeOf(c).weight < telling
-			default:
-				lines = append(lines, n)
-			}
-		}
-		if len(lines) > 1 && j.shapeOf(c).weight >= telling {
-			c.elsewhere = lines[0] + 1
-		}
-		if len(lines) != 1 || isVague {
-			continue
-		}
-		own, isNear := j.measure(c, max(0, c.line), s.within, settled, near)
-		if isNear && c.isPlaced() && !c.isChained() && own.distance > 0 && j.differsInNumbers(c, s.within) {
-			c.elsewhere = lines[0] + 1
-		} else if p, ok := j.measure(c, lines[0], s.within, settled, related); ok {
-			claimed[lines[0]], c.moved, found = true, true, true
-			j.put(c, p.place, p.exact, p.values)
-		}
+// operands yields what stands on a stale check's line in the place of each variable that it uses.
+func (j *job) operands(c *check, s *section, yield func(*definition, source.Span)) {
+	l, _ := j.compare(c, j.out.WordsAt(c.line, j.stretch(c, c.line, s.within)), settled, 1)
+	if l.covered != nil {
+		j.values(c, l, (*atom).isUse, yield)
 	}
-	return found
-}
-
-// unclaimedMatch returns a line on which a check holds and no other does, or -1. It is the quick way to notice that one may have moved.
-func (j *job) unclaimedMatch(c *check, within source.Span, claimed map[int]bool) int {
-	for {
-		place, found := j.find(c, within, settled)
-		if !found {
-			return -1
-		}
-		line := j.out.LineOf(place.Start)
-		if !claimed[line] {
-			return line
-		}
-		within.Start = j.out.End(line) + 1
-	}
-}
-
-// isInChain reports whether a line lies between two that a chain joins.
-func (s *section) isInChain(line int) bool {
-	i := slices.IndexFunc(s.checks, func(c *check) bool { return c.line > line && !c.moved })
-	return i >= 0 && s.checks[i].isChained()
-}
-
-// takesItsChain reports whether the directive that is chained to c would hold too if c were on a line, or does not hold now.
-func (j *job) takesItsChain(c *check, line int, within source.Span) bool {
-	next := j.following(c)
-	if !c.isPlaced() || next == nil || !next.isChained() || !next.exact {
-		return true
-	}
-	if next.Kind != syntax.Same {
-		line++
-	}
-	return line < j.out.Count() && j.asksOnlyFor(next, line, within)
-}
-
-// differsInNumbers reports whether c's line has all its words but numbers.
-func (j *job) differsInNumbers(c *check, within source.Span) bool {
-	l, _ := j.compare(c, j.out.WordsAt(c.line, j.stretch(c, c.line, within)), settled, 1)
-	for i, place := range l.covered {
-		if a := c.shape.telling[i]; !a.isBlock() && !lex.IsNumber(a.text) && !strings.Contains(j.out.Folded[place.Start:place.End], a.text) {
-			return false
-		}
-	}
-	return true
-}
-
-func (j *job) claimedLines(s *section) map[int]bool {
-	claimed := map[int]bool{}
-	for _, c := range s.checks {
-		if c.exact || c.moved {
-			claimed[c.line] = true
-		}
-	}
-	return claimed
-}
-
-// asksOnlyFor reports whether c matches on a line, or would if all its variables had values.
-func (j *job) asksOnlyFor(c *check, line int, within source.Span) bool {
-	if j.load(c, settled) {
-		_, found := j.findOn(c, line, within, settled)
-		return found
-	}
-	_, found := j.compare(c, j.out.WordsAt(line, j.stretch(c, line, within)), settled, 0.02)
-	return found
-}
-
-// isAtHome reports whether a line is in no function, or in that of one of c's neighbours.
-func (j *job) isAtHome(c *check, line int) bool {
-	owner := j.out.Owners[line]
-	before, after := j.neighbour(c, -1), j.neighbour(c, +1)
-	return owner == nil || line != owner.First && (before != nil && j.out.Owners[before.line] == owner ||
-		after != nil && j.out.Owners[after.line] == owner && after.line != owner.First)
 }
 
 // neighbour returns the nearest check before or after c that has kept its order, or nil.
@@ -334,6 +208,26 @@ func (j *job) neighbour(c *check, step int) *check {
 	for i := c.index + step; i >= 0 && i < len(j.checks); i += step {
 		if other := j.checks[i]; other.isPlaced() && !other.moved && other.Kind != syntax.DAG {
 			return other
+		}
+	}
+	return nil
+}
+
+// following returns the next check that is positive, or nil.
+func (j *job) following(c *check) *check {
+	for _, next := range j.checks[c.index+1:] {
+		if next.Kind != syntax.Not {
+			return next
+		}
+	}
+	return nil
+}
+
+// preceding returns the last check before c that is positive, or nil.
+func (j *job) preceding(c *check) *check {
+	for _, before := range slices.Backward(j.checks[:c.index]) {
+		if before.Kind != syntax.Not {
+			return before
 		}
 	}
 	return nil

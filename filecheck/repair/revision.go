@@ -143,6 +143,26 @@ func (r *revision) separate(after int) {
 	}
 }
 
+// closeUp takes away the blank line after each paragraph of directives that has gone whole.
+func (r *revision) closeUp() {
+	isGone := func(n int) bool {
+		c := r.changes[n]
+		return c != nil && c.isRemoved && !c.isRewritten && len(c.added) == 0
+	}
+	for _, first := range slices.Sorted(maps.Keys(r.changes)) {
+		if first < 2 || !lex.IsBlank(r.line(first-1)) || r.changes[first-1] != nil && !isGone(first-1) {
+			continue
+		}
+		end := first
+		for isGone(end) {
+			end++
+		}
+		if end > first && end <= len(r.lines) && r.changes[end] == nil && lex.IsBlank(r.line(end)) {
+			r.changes[end] = &change{isRemoved: true, run: r.changes[first].run}
+		}
+	}
+}
+
 // edits returns the revision as edits, and for each line after them the number of the line that it came from.
 func (r *revision) edits() (edits []Edit, origins []int32) {
 	origins = make([]int32, 0, len(r.lines)+1)

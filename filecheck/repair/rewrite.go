@@ -11,7 +11,6 @@ import (
 	"github.com/relit-project/relit/filecheck/internal/syntax"
 	"github.com/relit-project/relit/filecheck/repair/internal/form"
 	"github.com/relit-project/relit/filecheck/repair/internal/lex"
-	"github.com/relit-project/relit/filecheck/repair/internal/output"
 )
 
 // A rewriting is a stale pattern on its way to matching its line.
@@ -27,8 +26,12 @@ type rewriting struct {
 	witness string
 	// changesLine is not set if only a definition that the pattern relied on has gone or moved.
 	changesLine bool
+	// halfway holds the line with just one of its changes undone, for each that the pattern should record.
+	halfway []string
 	// isWeak is set if the new pattern matches the witness too, and so does not record the change.
 	isWeak bool
+	// missed counts the lines of halfway that it matches.
+	missed int
 	// rivals holds other lines that the pattern might mean.
 	rivals []vacancy
 }
@@ -37,20 +40,21 @@ type rewriting struct {
 type style struct{ end, start, narrows, pins, whole bool }
 
 var styles = [...]style{
-	{}, {end: true}, {start: true}, {narrows: true}, {end: true, start: true, narrows: true},
+	{}, {end: true}, {start: true}, {narrows: true}, {end: true, narrows: true}, {end: true, start: true, narrows: true},
 	{pins: true}, {end: true, start: true, narrows: true, pins: true}, {end: true, start: true, narrows: true, whole: true},
 }
 
 // rewrite returns the least strict pattern for c that matches in a stretch of its
-// line, and rejects the line that the old one described. It may match earlier too.
-func (e *editor) rewrite(c *check, within source.Span) (r *rewriting, ok bool) {
-	r = &rewriting{editor: e, check: c, within: within, steps: e.diff(c, within)}
+// line, and rejects each change to the line that the old one described. It may match earlier too.
+func (e *editor) rewrite(c *check, within source.Span) (*rewriting, bool) {
+	r := &rewriting{editor: e, check: c, within: within, steps: e.diff(c, within)}
 	if !slices.ContainsFunc(r.steps, func(s step) bool { return !s.isLeftOut() }) {
 		return r, false
 	}
 	r.findCover()
 	r.findWitness()
-	isEarly := true
+	r.findHalfway()
+	var least []int
 	for _, s := range styles {
 		d := r.compose(s)
 		if _, found := e.tryFrom(d, within, c.line); !found {
@@ -61,17 +65,21 @@ func (e *editor) rewrite(c *check, within source.Span) (r *rewriting, ok bool) {
 			continue
 		}
 		t, found := e.tryFrom(d, span(e.searchStart(c), within.End), c.line)
-		_, weak := e.try(d, r.witness, nil)
-		weak = weak && r.changesLine
-		early := !found || t.place.Start < within.Start && e.needsItsLine(c)
-		if !ok || r.isWeak && !weak || isEarly && !early && weak == r.isWeak {
-			r.trial, r.isWeak, isEarly, ok = t, weak, early, true
+		weak, missed, early := 0, r.matches(d, r.halfway...), 0
+		if r.changesLine {
+			weak = r.matches(d, r.witness)
 		}
-		if !r.isWeak && !isEarly {
+		if !found || t.place.Start < within.Start && e.needsItsLine(c) {
+			early = 1
+		}
+		if faults := []int{weak, early, missed}; least == nil || slices.Compare(faults, least) < 0 {
+			r.trial, r.isWeak, r.missed, least = t, weak > 0, missed, faults
+		}
+		if slices.Max(least) == 0 {
 			break
 		}
 	}
-	return r, ok
+	return r, least != nil
 }
 
 // findCover works out what the new pattern spans. Words that it loses at either
@@ -98,8 +106,8 @@ func (r *rewriting) findCover() {
 	if r.file.Options.MatchFullLines {
 		content = r.content(c.line)
 	}
-	isNew := c.isChained() && slices.ContainsFunc(r.steps, func(s step) bool {
-		return s.isOpcode && !s.kept && !lex.IsRespelled(s.text, r.out.At(s.place))
+	isNew := slices.ContainsFunc(r.steps, func(s step) bool {
+		return s.isOpcode && (c.isChained() || s.isAlone) && !s.kept && !lex.IsRespelled(s.text, r.out.At(s.place))
 	})
 	isGenerated := r.isDense() && (r.page.isGenerated || r.anchors) && !r.out.StartsFunction(c.line)
 	if r.file.Options.MatchFullLines || c.Kind != syntax.Label && c.Kind != syntax.Same && (isNew || isGenerated) {
@@ -184,7 +192,7 @@ func (r *rewriting) closeBrackets(cover source.Span, limit int) int {
 		}
 		return n
 	}
-	open := depth(r.out.At(cover)) - max(0, depth(r.oldText()))
+	open := depth(r.out.At(cover)) - max(0, depth(r.oldText(r.steps)))
 	for at := cover.End; open > 0 && at < limit; at++ {
 		open += depth(r.out.Text[at : at+1])
 		if open == 0 {
@@ -192,69 +200,6 @@ func (r *rewriting) closeBrackets(cover source.Span, limit int) int {
 		}
 	}
 	return cover.End
-}
-
-// oldText returns a text that the old pattern matches, as like the line as can be.
-func (r *rewriting) oldText() string {
-	var text strings.Builder
-	for _, s := range r.steps {
-		isLive := false
-		if s.isUse() {
-			_, isLive = r.live(s.def)
-		}
-		switch {
-		case s.kept && !r.isSwapped(s) || s.isUse() && !isLive && !s.isLeftOut():
-			text.WriteString(r.out.At(s.place))
-		case s.isBlank() && !r.out.Strict:
-			text.WriteByte(' ')
-		case isLive:
-			text.WriteString(s.raw + s.def.value)
-		default:
-			text.WriteString(s.raw + r.sample(s.atom))
-		}
-	}
-	return text.String()
-}
-
-// isSwapped reports whether a capture covers the very value that a stale use in its pattern is for. Operands have changed places then.
-func (r *rewriting) isSwapped(capture step) bool {
-	// A register may hold two values on one line, so only those that the form knows count.
-	isValue := func(m output.Mention) bool { return m.Whole == capture.place }
-	return capture.defines() && slices.ContainsFunc(r.steps, func(s step) bool {
-		if !s.isUse() || s.kept {
-			return false
-		}
-		value, isLive := r.live(s.def)
-		return isLive && s.raw+value == r.out.At(capture.place) && slices.ContainsFunc(r.out.Mentions(r.check.line), isValue)
-	})
-}
-
-func (r *rewriting) sample(a *atom) string {
-	if !a.isBlock() {
-		return ""
-	}
-	for _, text := range [...]string{"987", "%987", "!987", "#987", "@old", "%old", "old", "9", ""} {
-		if a.regex == nil || r.covers(a.regex, text) {
-			return text
-		}
-	}
-	return "?"
-}
-
-func (r *rewriting) findWitness() {
-	start, end := r.steps[0].place.Start, r.steps[len(r.steps)-1].place.End
-	if r.steps[0].isLeftOut() {
-		start = r.cover.Start
-	}
-	if r.steps[len(r.steps)-1].isLeftOut() {
-		end = r.cover.End
-	}
-	line := r.out.Whole(r.check.line)
-	if r.check.now.kind == syntax.Same {
-		line.Start = r.within.Start
-	}
-	r.witness = r.out.Text[line.Start:max(line.Start, start)] + r.oldText() + r.out.Text[end:max(end, line.End)]
-	r.changesLine = r.witness != r.out.At(line)
 }
 
 // compose writes the new pattern in one style.
@@ -316,7 +261,7 @@ func (r *rewriting) keep(d *draft, s step) bool {
 	case s.defines():
 		// A value that has a variable already keeps that one, and a variable keeps its value.
 		_, isLive := r.live(s.def)
-		isTaken := isLive || slices.ContainsFunc(d.parts, func(p part) bool { return p.def == s.def })
+		isTaken := isLive || r.hasBecomeUse(s.def, key, r.check.line) || slices.ContainsFunc(d.parts, func(p part) bool { return p.def == s.def })
 		if isTaken || r.isSwapped(s) || s.sigil == '%' && r.isDense() && r.holderOf(key, r.check.line, false) != nil {
 			return false
 		}

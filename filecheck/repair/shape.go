@@ -157,6 +157,8 @@ func (s *shape) weigh() {
 			a.weight = 0.4
 		case !lex.IsWord(a.text):
 			a.weight = 0.2
+			// A pattern that starts among the operands has no opcode.
+			wantsOpcode = wantsOpcode && (a.text != "," || slices.ContainsFunc(s.atoms[i:], func(a atom) bool { return a.text == "=" }))
 		case lex.IsNumber(a.text):
 			a.weight = 0.6
 		case a.text[0] == '@' && !lex.IsNumber(a.text[1:]) || i > 0 && s.atoms[i-1].text == "'":

@@ -253,7 +253,7 @@ func (e *editor) mention(d *draft, line int, m output.Mention) {
 	isInside := model != nil && model.text == "" && e.covers(model.regex, key)
 	re := e.regex(form.PatternOf(m.Kind))
 	switch {
-	case e.isType(key) || !isNumbered && (d.pins || !h.capturesNames() || isBlockName && isInside) || isNumbered && !h.capturesNumbers():
+	case e.isType(key) || !isNumbered && (d.pins || !h.capturesName(key) || isBlockName && isInside) || isNumbered && !h.capturesNumbers():
 		d.plain(e.out.At(m.Whole))
 		return
 	case d.isLabel || isBlockName && (isInside || e.holderOf(key, line, false) != nil):

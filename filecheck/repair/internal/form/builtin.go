@@ -34,6 +34,11 @@ var Fallback = sync.OnceValue(func() *Grammar {
 	return &Grammar{Form: &Form{Values: []Value{value}}, ValueREs: []*regexp.Regexp{regexp.MustCompile(value.Match)}}
 })
 
+// Neutral matches the opcodes that return their first operand if the others are zero, in the usual spellings of IRs.
+var Neutral = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:\w+\.|g_)?(?:getelementptr|ptr_add|add|sub|or|xor|shl|[al]?shr)(?:i|\d\w*)?$`)
+})
+
 // builtIns are in the order in which they are tried. A report may quote IR, so it comes before that.
 var builtIns = []builtIn{
 	newBuiltIn(Form{
@@ -85,7 +90,7 @@ func assembly(start string) builtIn {
 		End: `^(?:\.?L|\$|L\.\.)func_end\d+:|-- End function$|Traceback table begin$|^ \.(?:cfi_endproc|size |section \.rodata,"a",@progbits$)`,
 		Noise: `^ ?\.(?:cfi_(?:startproc|endproc|personality|lsda)|p2align|align|loc|file|cv_\w+|size|type|globl|section|text|ident|addrsig` +
 			`|fnstart|fnend|ent|end|frame|f?mask|set|seh_proc|seh_endproc|subsections_via_symbols)\b` +
-			`|^(?:\.?L|\$|L\.\.)func_(?:begin|end)\d+:|\$local:$|-- End function$|Traceback table begin$`,
+			`|^(?:\.?L|\$|L\.\.)func_(?:begin|end)\d+:|\$local:$|^ \.(?:long|quad) 0$|-- End function$|Traceback table begin$`,
 		Open: `^ [A-Za-z]`,
 		Values: []Value{
 			{Name: "BB", Match: `BB(\d+_\d+)\b`, Pattern: "[0-9_]+"},

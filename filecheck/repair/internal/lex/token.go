@@ -11,7 +11,9 @@ import (
 func IsDigit(c byte) bool { return c-'0' < 10 }
 
 // IsWordByte reports whether c can be part of a name.
-func IsWordByte(c byte) bool { return IsDigit(c) || (c|0x20)-'a' < 26 || c == '_' || c >= 0x80 }
+func IsWordByte(c byte) bool { return IsDigit(c) || isLetter(c) || c == '_' || c >= 0x80 }
+
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
 // IsSpace reports whether c is a blank or a newline.
 func IsSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' }
@@ -38,7 +40,7 @@ func SigilOf(token string) byte {
 }
 
 // TokenEnd returns the end of the token at an offset: a run of blanks, a mark, or
-// a whole word with its sigil, sign and dots, such as "%x.1", ".Ltmp0" or "-12".
+// a whole word with its sigil, sign and dots, such as "%x.1", "%a-b", ".Ltmp0" or "-12".
 func TokenEnd(text string, at int) int {
 	end := at + 1
 	if IsSpace(text[at]) {
@@ -51,12 +53,38 @@ func TokenEnd(text string, at int) int {
 	if !IsWordByte(text[at]) && !isSigil(text[at]) && text[at] != '.' && !isSign {
 		return end
 	}
-	for next := end; next < len(text) && (IsWordByte(text[next]) || text[next] == '.'); next++ {
-		if text[next] != '.' {
+	for next := end; next < len(text); next++ {
+		switch c := text[next]; {
+		case IsWordByte(c):
 			end = next + 1
+		case c != '.' && (c != '-' || text[at] != '%' || next+1 == len(text) || !isLetter(text[next+1])):
+			return end
 		}
 	}
 	return end
+}
+
+// IndexWord returns the offset of the first place where a text has a whole word, or -1.
+func IndexWord(text, word string) int {
+	for at := 0; word != ""; at += len(word) {
+		i := strings.Index(text[at:], word)
+		if i < 0 {
+			break
+		}
+		at += i
+		if TokenEnd(text, at) <= at+len(word) && (at == 0 || !IsWordByte(text[at-1])) {
+			return at
+		}
+	}
+	return -1
+}
+
+// CountWord returns how often a text has a whole word.
+func CountWord(text, word string) (count int) {
+	for at := IndexWord(text, word); at >= 0; at = IndexWord(text, word) {
+		count, text = count+1, text[at+len(word):]
+	}
+	return count
 }
 
 // LeadOf returns the start of a word that text ends with, such as "%" or ".Ltmp".

@@ -82,6 +82,11 @@ func (o *Text) Line(n int) string { return o.At(o.Whole(n)) }
 // IsBlank reports whether a line holds nothing but blanks.
 func (o *Text) IsBlank(n int) bool { return lex.IsBlank(o.Line(n)) }
 
+// Adjoin reports whether nothing but blank lines comes between one line and a later one.
+func (o *Text) Adjoin(first, second int) bool {
+	return second > first && strings.TrimSpace(o.Text[o.End(first):o.Start(second)]) == ""
+}
+
 // IsEmpty reports whether -EMPTY matches a line.
 func (o *Text) IsEmpty(n int) bool { return o.Start(n) == o.End(n) }
 
@@ -224,6 +229,22 @@ func (o *Text) Mentions(n int) (list []Mention) {
 	}
 	slices.SortStableFunc(list, func(a, b Mention) int { return a.Whole.Start - b.Whole.Start })
 	return list
+}
+
+// Definition returns the last line before a mention, in its function and no earlier
+// than first, that has the value as a result. It returns -1 if there is none.
+func (o *Text) Definition(m Mention, first int) int {
+	own, name := o.LineOf(m.Whole.Start), o.At(m.Name)
+	for n := own - 1; n >= first && o.Owners[n] == o.Owners[own]; n-- {
+		head, _, hasResults := strings.Cut(o.Line(n), " = ")
+		isIt := func(other Mention) bool {
+			return other.Kind == m.Kind && o.At(other.Name) == name && other.Name.End <= o.Start(n)+len(head)
+		}
+		if hasResults && strings.Contains(head, name) && slices.ContainsFunc(o.Mentions(n), isIt) {
+			return n
+		}
+	}
+	return -1
 }
 
 func span(start, end int) source.Span { return source.Span{Start: start, End: end} }

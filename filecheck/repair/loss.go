@@ -1,0 +1,111 @@
+package repair
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/relit-project/relit/filecheck/internal/syntax"
+	"github.com/relit-project/relit/filecheck/repair/internal/form"
+	"github.com/relit-project/relit/filecheck/repair/internal/lex"
+)
+
+// judgeLosses doubts each deletion that makes the test ask less.
+func (e *editor) judgeLosses() {
+	isRecorded := e.page.isGenerated && slices.ContainsFunc(e.blocks, func(b *block) bool { return b.isRecorded })
+	for _, c := range e.checks {
+		if !c.removed || c.hasArrived || c.isClosed && c.Kind != syntax.Label {
+			continue
+		}
+		s := e.shapeOf(c)
+		// A script lists every global that the functions mention, so the list follows from them.
+		isListed := isRecorded && c.block == nil && len(s.telling) > 1 && (s.subject != nil || strings.HasPrefix(s.telling[0].text, "!"))
+		if !isListed && !s.isOrphan() && !e.addedZero(c) && !e.fellThrough(c, c.index+1) && !e.fellThrough(e.checks[max(0, c.index-1)], c.index) {
+			c.suspect("would be deleted, and no chain would close over the gap")
+		}
+	}
+}
+
+// isOrphan reports whether a pattern describes a value, such as a loop's metadata, whose own line has
+// gone beyond doubt. A line that stays and only loses the value is what a lost feature looks like.
+func (s *shape) isOrphan() bool {
+	if s.subject == nil || s.subject.def.isBound {
+		return false
+	}
+	by := s.subject.def.by
+	return by.removed && by.doubt == "" && isOnItsOwnLine(by)
+}
+
+// A shortcut is an edit that puts a known value in the place of the one that a deleted check stood for.
+type shortcut struct {
+	from *atom
+	to   string
+}
+
+// noteShortcuts remembers the operands that a sure edit ties to other values.
+func (r *rewriting) noteShortcuts() {
+	for _, s := range r.steps {
+		isCaptured := slices.ContainsFunc(r.parts, func(p part) bool { return p.def != nil && p.place.End == s.place.End })
+		if !s.kept && !s.isLeftOut() && !isCaptured && (s.isUse() || lex.SigilOf(s.text) == '%') && r.check.doubt == "" {
+			r.section.shortcuts = append(r.section.shortcuts, shortcut{s.atom, r.out.At(s.place)})
+		}
+	}
+}
+
+// shortcutPast returns the value that the checks after c now have in the place of one of its atoms, or "".
+func (e *editor) shortcutPast(c *check, result *atom) string {
+	i := slices.IndexFunc(e.sections, func(s *section) bool { return slices.Contains(s.checks, c) })
+	if i < 0 {
+		return ""
+	}
+	for _, s := range e.sections[i].shortcuts {
+		if s.from.def == result.def && (result.def != nil || register(s.from.text) == result.text) {
+			return s.to
+		}
+	}
+	return ""
+}
+
+// register cuts the part off a name such as %2.sub_8bit.
+func register(word string) string {
+	if number, _, _ := strings.Cut(word, "."); lex.IsNumber(lex.Bare(number)) {
+		return number
+	}
+	return word
+}
+
+// addedZero reports whether c's line did nothing, as an offset of zero does, and the checks
+// of its result now ask for its operand. They reject the old output, and ask for no less.
+func (e *editor) addedZero(c *check) bool {
+	atoms := e.shapeOf(c).telling
+	equals := slices.IndexFunc(atoms, func(a *atom) bool { return a.text == "=" })
+	if equals < 1 || equals+1 == len(atoms) || !form.Neutral().MatchString(atoms[equals+1].text) {
+		return false
+	}
+	operand := register(e.shortcutPast(c, atoms[0]))
+	at := slices.IndexFunc(atoms, func(a *atom) bool {
+		return operand != "" && (a.text == operand && !a.isBlock() || a.isUse() && a.text+a.def.value == operand)
+	})
+	if at <= equals {
+		return false
+	}
+	isZero := func(a *atom) bool { return a.text == "0" }
+	mayCount := func(a *atom) bool {
+		return a.isBlock() || lex.SigilOf(a.text) == '%' || a.isSymbol || lex.IsNumber(a.text) && !isZero(a)
+	}
+	return slices.ContainsFunc(atoms[at+1:], isZero) && !slices.ContainsFunc(atoms[at+1:], mayCount)
+}
+
+// fellThrough reports whether a check was for a jump to a label right after it, which has
+// the check at an index. The code around them has closed up, and the label's other checks follow that.
+func (e *editor) fellThrough(jump *check, index int) bool {
+	if index != jump.index+1 || index == len(e.checks) || !jump.removed || !e.checks[index].removed {
+		return false
+	}
+	words, label := e.shapeOf(jump).telling, e.shapeOf(e.checks[index]).telling
+	if len(words) != 3 || words[0].text != "br" || len(label) < 2 || label[1].text != ":" {
+		return false
+	}
+	before, after := e.neighbour(jump, -1), e.neighbour(jump, +1)
+	isClosed := before != nil && after != nil && after.index == before.index+3 && e.out.Adjoin(before.line, after.line)
+	return isClosed && e.shortcutPast(jump, words[2]) != ""
+}
