@@ -138,18 +138,32 @@ func (r *rewriting) judgeNames() string {
 		word := r.out.At(s.place)
 		isRespelled := lex.IsRespelled(s.text, word)
 		switch {
+		case s.text == "=" && s.isLeftOut() && !strings.Contains(r.out.Line(r.check.line), "=") && r.steps[0].isBlock() && !r.steps[0].wide:
+			return "would no longer look for a definition"
 		case !s.isWord() || s.kept || s.isBlock():
-		case s.isSymbol || s.isAlone && !lex.IsNumber(s.text) && !r.isOnlyLine() || len(r.page.code().Definitions(s.raw, nil)) > 0:
+		case r.isSubject(s):
 			if !r.isRenamed(s.raw, word) {
 				return "would no longer look for " + s.raw
 			}
-		case s.isOpcode && (s.isLeftOut() || (r.isInUse(s.raw) || r.leavesHome()) && !isRespelled) && !r.keepsItsUses() && !r.isNamed():
+		case s.isOpcode && (s.isLeftOut() || (r.isInUse(s.raw) || r.leavesHome() || r.isRebuilt()) && !isRespelled) && !r.keepsItsUses() && !r.isNamed():
 			return "would no longer look for " + s.raw
 		case s.text[0] == '%' && !s.isLeftOut() && !lex.IsNumber(s.text[1:]) && !isRespelled && r.isInOutput(s.raw):
 			return "would be about " + word + ", though " + s.raw + " is still there"
 		}
 	}
 	return ""
+}
+
+// isSubject reports whether a word says what the pattern is about: it is a symbol, a
+// name from the test's code, or all that the pattern has.
+func (r *rewriting) isSubject(s step) bool {
+	// One word may give way to another on the only line there is, if that has no more to say.
+	line := r.out.At(r.out.Content(r.check.line))
+	isInItsPlace := r.isOnlyLine() && !strings.ContainsAny(line, lex.Blanks)
+	if s.isAlone && !lex.IsNumber(s.text) && !isInItsPlace {
+		return true
+	}
+	return s.isSymbol || s.isQuoted && r.page.code().Mentions(s.raw) > 0 || len(r.page.code().Definitions(s.raw, nil)) > 0
 }
 
 // judgeLikeness returns a doubt if too little of the pattern is left, or "". One word for another is never too much.
@@ -249,7 +263,9 @@ func (r *rewriting) isRenamed(old, new string) bool {
 			differing++
 		}
 	}
-	return r.page.code().Mentions(new) > 0 || lex.IsRespelled(lex.Bare(old), lex.Bare(new)) || len(oldParts) > 2 && differing == 1
+	// No one renames what the compiler or its runtime provides. A call of that has gone, and another is left.
+	isTheAuthors := !strings.HasPrefix(lex.Bare(old), "_") && len(oldParts) == 1
+	return isTheAuthors && r.page.code().Mentions(new) > 0 || lex.IsRespelled(lex.Bare(old), lex.Bare(new)) || len(oldParts) > 2 && differing == 1
 }
 
 // rival returns another line that the check could mean, and that the new pattern does not match, or -1.

@@ -23,6 +23,9 @@ func (e *editor) bridge(next *check, line int) (isTight bool) {
 	}
 	isAnchored := tail > 0 && gone[0].Kind == syntax.Same && line > from && e.anchorRest(next)
 	closed := e.closeGap(next, line, tail, isTight)
+	if e.line == from && !e.isDense() && !e.rulesOut(gone, next) {
+		closed = 0
+	}
 	e.fillGap(next, line)
 	for i, c := range gone {
 		e.release(c)
@@ -45,6 +48,36 @@ func (e *editor) bridge(next *check, line int) (isTight bool) {
 	}
 	e.gone = nil
 	return isTight && e.line >= line-1
+}
+
+// rulesOut reports whether the chain that goes on with next would fail if the lines of some checks came back.
+// It would not if it is about the rest of a line that has gone, or holds just as well on lines that come earlier.
+func (e *editor) rulesOut(gone []*check, next *check) bool {
+	var lines []string
+	for _, c := range gone {
+		if isOnItsOwnLine(c) {
+			lines = append(lines, e.described(c))
+		}
+	}
+	if len(lines) == 0 || next == nil || !next.isChained() {
+		return true
+	}
+	if next.Kind == syntax.Same {
+		return false
+	}
+	for c := next; c != nil && c.isChained(); c = e.following(c) {
+		if c.Kind == syntax.Same {
+			continue
+		}
+		if !c.exact || c.Kind == syntax.Empty || !e.load(c, settled) {
+			return true
+		}
+		if _, found := e.matcher.Find(c.Directive, lines[0], span(0, len(lines[0]))); !found {
+			return true
+		}
+		lines = append(lines[1:], e.out.Line(c.line))
+	}
+	return false
 }
 
 func isOnItsOwnLine(c *check) bool { return c.Kind != syntax.Same }

@@ -107,7 +107,8 @@ func (r *rewriting) findCover() {
 		content = r.content(c.line)
 	}
 	isNew := slices.ContainsFunc(r.steps, func(s step) bool {
-		return s.isOpcode && (c.isChained() || s.isAlone) && !s.kept && !lex.IsRespelled(s.text, r.out.At(s.place))
+		isScrap := s.isAlone && s.place.End-s.place.Start < 3 // A letter or two would match nearly anywhere.
+		return s.isOpcode && (c.isChained() || isScrap) && !s.kept && !lex.IsRespelled(s.text, r.out.At(s.place))
 	})
 	isGenerated := r.isDense() && (r.page.isGenerated || r.anchors) && !r.out.StartsFunction(c.line)
 	if r.file.Options.MatchFullLines || c.Kind != syntax.Label && c.Kind != syntax.Same && (isNew || isGenerated) {

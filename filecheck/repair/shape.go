@@ -42,6 +42,8 @@ type atom struct {
 	isOpcode, isAlone bool
 	// isSymbol is set for a global or a quoted name, which says what the line is about.
 	isSymbol bool
+	// isQuoted is set for a word that is all of a string.
+	isQuoted bool
 	weight   float32
 	// replacing is the cost of another word in its place. One word is never more than half of a pattern.
 	replacing   float32
@@ -168,6 +170,7 @@ func (s *shape) weigh() {
 		default:
 			a.weight = 1
 		}
+		a.isQuoted = i > 0 && i+1 < len(s.atoms) && s.atoms[i-1].text == `"` && s.atoms[i+1].text == `"`
 		a.filterIndex, a.filterBit = output.FilterBit(a.text)
 		s.telling, s.weight = append(s.telling, a), s.weight+a.weight
 		if a.isWord() {

@@ -68,11 +68,16 @@ func (e *editor) replaced(line int) (text string, ok bool) {
 	if i < 0 || i >= len(e.gone) {
 		return "", false
 	}
-	r, atoms := &rewriting{editor: e, check: e.gone[i]}, e.shapeOf(e.gone[i]).atoms
+	return e.described(e.gone[i]), true
+}
+
+// described returns a text that a check which is gone would match.
+func (e *editor) described(c *check) string {
+	r, atoms := &rewriting{editor: e, check: c}, e.shapeOf(c).atoms
 	for i := range atoms {
 		r.steps = append(r.steps, step{atom: &atoms[i]})
 	}
-	return r.oldText(r.steps), true
+	return r.oldText(r.steps)
 }
 
 // matches returns how many of some lines a draft matches.
