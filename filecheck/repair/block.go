@@ -107,9 +107,11 @@ func (j *job) continues(b *block, earlier []*check, c *check) bool {
 	}
 	isHead := c.isPlaced() || c.index+1 < len(j.checks) && j.checks[c.index+1].isChained()
 	isFirst := isHead && !(&block{checks: earlier}).hasBody()
-	followsNoise := c.isPlaced() && c.line > 0 && j.out.IsNoise(c.line-1)
+	followsNoise := c.isPlaced() && c.line > 0 && j.getsNoCheck(c.line-1)
 	return c.isChained() || c.Kind == syntax.Plain && c.Count == 1 && (isFirst || followsNoise || c.isForLabel())
 }
+
+func (j *job) getsNoCheck(line int) bool { return j.out.IsNoise(line) || j.holdsOwnPath(line) }
 
 // isForLabel reports whether a check is for the label of a block of code.
 func (c *check) isForLabel() bool {
@@ -120,7 +122,7 @@ func (c *check) isForLabel() bool {
 func (j *job) covered(b *block) bool {
 	lines, checks := 0, 0
 	for n := b.Body; n < b.End; n++ {
-		if !j.out.IsBlank(n) && !j.out.IsNoise(n) {
+		if !j.out.IsBlank(n) && !j.getsNoCheck(n) {
 			lines++
 		}
 	}
@@ -177,7 +179,7 @@ func (e *editor) fillBlock(next *check, limit int) {
 			e.insert(entry{wording: w, line: e.line}, next)
 		}
 	}
-	isSkipped := func(n int) bool { return e.out.IsNoise(n) || e.out.IsBlank(n) && !e.chainsBlanks(n) }
+	isSkipped := func(n int) bool { return e.getsNoCheck(n) || e.out.IsBlank(n) && !e.chainsBlanks(n) }
 	last := limit - 1
 	for last > e.line && (isSkipped(last) || e.out.IsBlank(last) && !isInside) {
 		last--

@@ -28,6 +28,7 @@ const (
 	costLoseWord    = 1
 	costLoseMark    = 0.35
 	costLoseOperand = 3
+	costLoseAnchor  = 20
 	costReplace     = 0.5
 	costPassOver    = 2 // on top, for a word that is given up though the line still has it
 	costMidWord     = 0.15
@@ -208,10 +209,10 @@ func (d *differ) cover(i, start int, keep func(end int, cost float32)) {
 // fits reports whether an atom's regex matches a part of the text, where that part stands.
 func (d *differ) fits(a *atom, start, end int) bool {
 	line := d.out.Whole(d.check.line)
-	switch re := a.regex.Text; {
-	case strings.HasPrefix(re, "^") && d.base+start != line.Start:
-		return false
-	case strings.HasSuffix(re, "$") && !strings.HasSuffix(re, `\$`) && !strings.Contains(re, "|") && d.base+end < line.End:
+	if d.check.now.kind == syntax.Same {
+		line.Start = d.base
+	}
+	if a.anchorsStart() && d.base+start != line.Start || a.anchorsEnd() && d.base+end < line.End {
 		return false
 	}
 	return d.covers(a.regex, d.out.Text[d.base+start:d.base+end])
@@ -221,6 +222,8 @@ func (a *atom) loss() float32 {
 	switch {
 	case a.isBlank():
 		return costAddMark
+	case a.anchorsStart() || a.anchorsEnd():
+		return costLoseAnchor
 	case a.wide && a.def == nil:
 		return costLoseMark - costAddMark
 	case a.isBlock() && !a.isUse() && a.sigil != 0:

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,6 +48,7 @@ type editor struct {
 	labelled   *output.Function
 	labels     map[string]bool
 	types      map[string]bool
+	ownName    *regexp.Regexp
 	habits     map[habitKey]*habit
 }
 

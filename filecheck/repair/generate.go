@@ -1,13 +1,12 @@
 package repair
 
 import (
+	"cmp"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/relit-project/relit/filecheck/internal/source"
 	"github.com/relit-project/relit/filecheck/internal/syntax"
-	"github.com/relit-project/relit/filecheck/repair/internal/form"
 	"github.com/relit-project/relit/filecheck/repair/internal/output"
 )
 
@@ -25,7 +24,7 @@ func (e *editor) addFunctions() {
 			fresh = append(fresh, &block{Function: f, isDense: true})
 		}
 	}
-	e.page.locate(fresh, e.out.Form, e.bounds)
+	e.locate(fresh)
 	e.section, e.previous, e.gone, e.labelEnd = &section{}, nil, nil, 0
 	for _, b := range fresh {
 		for _, c := range e.checks {
@@ -48,9 +47,10 @@ func (e *editor) addFunctions() {
 
 // headKind returns the kind of a function's first directive. A label cannot capture, and
 // no -SAME can follow a match of the whole line, so parameters then need a plain one.
+// So do the entries of a report, which all start alike.
 func (e *editor) headKind(f *output.Function) syntax.Kind {
 	isParameter := func(m output.Mention) bool { return !m.Kind.Global }
-	if e.file.Options.MatchFullLines && slices.ContainsFunc(e.out.Mentions(f.First), isParameter) {
+	if e.out.Form.AboutRE != nil || e.file.Options.MatchFullLines && slices.ContainsFunc(e.out.Mentions(f.First), isParameter) {
 		return syntax.Plain
 	}
 	return syntax.Label
@@ -98,43 +98,6 @@ func (e *editor) bounds(f *output.Function) (first, last int) {
 // deservesChecks reports whether the test defines a function for its own sake. One
 // that others call may be left unchecked on purpose, unless all checks are generated.
 func (j *job) deservesChecks(f *output.Function) bool {
-	return len(j.page.code().Definitions(f.Name, nil)) > 0 && (j.anchors || j.page.code().Mentions(f.Name) <= 1)
-}
-
-// locate gives new blocks, which are in the order of the output, their places. As
-// many as that order allows go beside their functions, and the others follow on.
-func (p *page) locate(blocks []*block, g *form.Grammar, bounds func(*output.Function) (first, last int)) {
-	var tails []int // tails[n] ends the best run of n+1 blocks whose places rise.
-	previous, used := make([]int, len(blocks)), map[int]bool{}
-	for i, b := range blocks {
-		first, last := bounds(b.Function)
-		lines := p.code().Definitions(b.Name, g)
-		// Overloads take their lines in turn.
-		n := max(0, slices.IndexFunc(lines, func(line int) bool { return !used[line] }))
-		b.after = -1
-		if len(lines) == 0 || p.code().Above(lines[n]) < first || p.code().Above(lines[n]) > last {
-			continue
-		}
-		b.after, used[lines[n]] = p.code().Above(lines[n]), true
-		length := sort.Search(len(tails), func(n int) bool { return blocks[tails[n]].after > b.after })
-		previous[i] = -1
-		if length > 0 {
-			previous[i] = tails[length-1]
-		}
-		tails = append(tails[:length], i)[:max(length+1, len(tails))]
-	}
-	isBeside := make([]bool, len(blocks))
-	if len(tails) > 0 {
-		for i := tails[len(tails)-1]; i >= 0; i = previous[i] {
-			isBeside[i] = true
-		}
-	}
-	// A block that has no place of its own goes as late as it can: before the next that has one.
-	limit := p.end()
-	for i, b := range slices.Backward(blocks) {
-		if first, last := bounds(b.Function); !isBeside[i] {
-			b.after = max(first, min(limit, last))
-		}
-		limit = b.after
-	}
+	name := cmp.Or(j.out.About(f.First, f.End), f.Name)
+	return len(j.page.code().Definitions(name, nil)) > 0 && (j.anchors || j.page.code().Mentions(name) <= 1)
 }

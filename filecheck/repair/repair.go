@@ -164,13 +164,14 @@ func (f *File) repair(ctx context.Context, forms []*form.Grammar) ([]Edit, *Erro
 		return nil, err
 	}
 	edits, origins := revision.edits()
-	repaired := Apply(f.Text, edits)
+	repaired := withOldLines(Apply(f.Text, edits))
 	for i, j := range jobs {
 		if err := j.verify(repaired, origins); err != nil {
 			err.Runs = []int{i}
 			return nil, err
 		}
 	}
+	resolveLines(f.Text, edits, origins)
 	return edits, nil
 }
 
@@ -241,6 +242,8 @@ func (j *job) solve(forms []*form.Grammar) *Error {
 	}
 	if wantsFunctions {
 		e.addFunctions()
+	} else if len(j.checks) == 0 && j.out.Form.AboutRE != nil {
+		e.spread()
 	}
 	if err := e.guard(); err != nil {
 		return err

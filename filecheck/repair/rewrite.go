@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -364,12 +365,13 @@ func (r *rewriting) withOffset(s step) string {
 		return ""
 	}
 	offset, _ := strconv.Atoi(parts[2] + parts[3]) // No offset is 0.
-	offset += wanted - old
-	switch {
-	case offset > 0:
-		return parts[1] + "+" + strconv.Itoa(offset) + "]]"
-	case offset < 0:
-		return parts[1] + strconv.Itoa(offset) + "]]"
+	return offsetFrom(parts[1], offset+wanted-old)
+}
+
+// offsetFrom closes a block such as "[[@LINE" with an offset.
+func offsetFrom(start string, offset int) string {
+	if offset == 0 {
+		return start + "]]"
 	}
-	return parts[1] + "]]"
+	return fmt.Sprintf("%s%+d]]", start, offset)
 }

@@ -56,6 +56,17 @@ func (a *atom) isBlank() bool { return a.piece == nil && lex.IsSpace(a.text[0]) 
 func (a *atom) isUse() bool   { return a.piece != nil && a.piece.Kind == syntax.Use }
 func (a *atom) defines() bool { return a.def != nil && !a.isUse() && a.piece.Kind != syntax.BackRef }
 
+func (a *atom) anchorsStart() bool {
+	return a.regex != nil && !a.isUse() && strings.HasPrefix(a.regex.Text, "^")
+}
+
+func (a *atom) anchorsEnd() bool {
+	if a.regex == nil || a.isUse() {
+		return false
+	}
+	return strings.HasSuffix(a.regex.Text, "$") && !strings.HasSuffix(a.regex.Text, `\$`) && !strings.Contains(a.regex.Text, "|")
+}
+
 // isWord reports whether the atom stands for a word.
 func (a *atom) isWord() bool {
 	if a.isBlock() {

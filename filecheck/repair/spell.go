@@ -79,6 +79,11 @@ func (e *editor) spell(d *draft, line int, within source.Span) {
 		e.mentionsOf, e.mentions = line, e.out.Mentions(line)
 	}
 	text, mentions, changing := e.out.Text[:within.End], e.mentions, e.changing(line)
+	var own source.Span
+	var ownLine int
+	if !d.isLabel && len(e.checks) == 0 {
+		own, ownLine = e.ownPlace(line)
+	}
 	for at := within.Start; at < within.End; {
 		for len(mentions) > 0 && mentions[0].Whole.Start < at {
 			mentions = mentions[1:]
@@ -92,6 +97,8 @@ func (e *editor) spell(d *draft, line int, within source.Span) {
 				d.wildcard(e.regex(".*"))
 			}
 			end = min(changing[n].End, within.End)
+		case ownLine > 0 && own == span(at, end):
+			d.parts = append(d.parts, part{text: lineMark(ownLine), isBlock: true, value: e.out.At(own)})
 		case len(mentions) > 0 && mentions[0].Whole.Start < end && mentions[0].Whole.End <= within.End:
 			m := mentions[0]
 			end = m.Whole.End

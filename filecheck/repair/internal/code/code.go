@@ -46,6 +46,17 @@ func Read(lines []string, directive *regexp.Regexp, leader string) *Index {
 // Mentions returns how often the code has a word.
 func (c *Index) Mentions(word string) int { return len(c.words[lex.Bare(word)]) }
 
+// Has reports whether a line holds code.
+func (c *Index) Has(line int) bool { return line < len(c.lines) && !lex.IsBlank(c.lines[line]) }
+
+// Before returns the line after which a comment goes that is about a line. None can follow a backslash.
+func (c *Index) Before(line int) int {
+	for line > 1 && strings.HasSuffix(c.lines[line-1], `\`) {
+		line--
+	}
+	return line - 1
+}
+
 // Definitions returns the lines of the test that may define a function of the output, the likeliest first.
 func (c *Index) Definitions(name string, g *form.Grammar) (lines []int) {
 	for _, word := range sourceNames(lex.Bare(name)) {

@@ -76,10 +76,10 @@ var builtIns = []builtIn{
 	assembly(`^\.?([A-KM-Za-z_][\w.$]*):$`),
 	newBuiltIn(Form{
 		Name: "remarks-yaml", Marks: []string{"--- !"},
-		Start: `^--- !(Passed|Missed|Analysis\w*|Failure)$`, End: `^\.\.\.$`,
+		Start: `^--- !(Passed|Missed|Analysis\w*|Failure)$`, End: `^\.\.\.$`, About: `^Function: '?([^']+)'?$`,
 	}),
 	newBuiltIn(Form{
-		Name: "remarks", Marks: []string{"remark: "},
+		Name: "remarks", Marks: []string{"remark: "}, About: `\b(?:into|in function) '?([^' ]+)`,
 		Noise: `^ ?\d* ?\||^\d+ (?:remark|warning)s? generated`,
 	}),
 }

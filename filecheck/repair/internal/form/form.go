@@ -18,7 +18,7 @@ import (
 // look like, and what is noise. New checks are written from it, and a repair
 // keeps each directive within its function.
 //
-// Start, Body, End, Noise, Trim and Open are Go regular expressions. Each is
+// Start, Body, End, Noise, Trim, Open and About are Go regular expressions. Each is
 // tried on one line at a time, in which a run of blanks is one space.
 type Form struct {
 	Name string
@@ -42,6 +42,9 @@ type Form struct {
 	// Open matches the lines that a change could add to at the front, as "tail"
 	// does to "call". Their checks are anchored there too.
 	Open string
+	// About is for output that reports on the test's code, as remarks do. Its first group that
+	// matches names the function that a line is about, and the checks go beside that.
+	About string
 	// Values lists the kinds of name that may change without changing the meaning.
 	Values []Value
 }
@@ -68,8 +71,8 @@ func (f *Form) Validate() error {
 // A Grammar is a compiled form. An expression that is not set is nil.
 type Grammar struct {
 	*Form
-	StartRE, BodyRE, EndRE, NoiseRE, TrimRE, OpenRE *regexp.Regexp
-	ValueREs                                        []*regexp.Regexp
+	StartRE, BodyRE, EndRE, NoiseRE, TrimRE, OpenRE, AboutRE *regexp.Regexp
+	ValueREs                                                 []*regexp.Regexp
 }
 
 // Compile returns the grammar of a form, or the first thing that is wrong with it.
@@ -91,6 +94,7 @@ func Compile(f *Form) (*Grammar, error) {
 	g := &Grammar{
 		Form: f, StartRE: compile("start", f.Start, 1), BodyRE: compile("body", f.Body, 0), EndRE: compile("end", f.End, 0),
 		NoiseRE: compile("noise", f.Noise, 0), TrimRE: compile("trim", f.Trim, 0), OpenRE: compile("open", f.Open, 0),
+		AboutRE: compile("about", f.About, 1),
 	}
 	if f.Start == "" && len(f.Marks) == 0 {
 		errs = append(errs, errors.New("it needs start or marks, or it would fit any output"))

@@ -98,6 +98,17 @@ func (o *Text) StartsFunction(n int) bool {
 	return o.Owners[n] != nil && o.Owners[n].First == n
 }
 
+// About returns the name of the function that some lines report on, or "".
+func (o *Text) About(first, end int) string {
+	for n := first; n < end && o.Form.AboutRE != nil; n++ {
+		line := o.Squeezed(n)
+		if name, found := form.FirstGroup(o.Form.AboutRE.FindStringSubmatchIndex(line)); found {
+			return line[name.Start:name.End]
+		}
+	}
+	return ""
+}
+
 // LineOf returns the line of an offset.
 func (o *Text) LineOf(offset int) int {
 	n, _ := slices.BinarySearch(o.starts, offset+1)
