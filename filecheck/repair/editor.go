@@ -48,6 +48,7 @@ type editor struct {
 	labelled   *output.Function
 	labels     map[string]bool
 	types      map[string]bool
+	isChecked  map[*output.Function]bool
 	ownName    *regexp.Regexp
 	habits     map[habitKey]*habit
 }
@@ -404,6 +405,11 @@ func (e *editor) finish(c *check, place source.Span) {
 // guide adds a directive that takes the search past the earlier matches of c.
 func (e *editor) guide(c *check, holdsAfter func(from int) bool) bool {
 	for n := c.line - 1; n > e.line && holdsAfter(e.out.End(n)); n-- {
+		// A function that is about to get a block needs no guide.
+		if f := e.out.Owners[n]; f != nil && e.isComplete && e.lacksChecks(f) && e.deservesChecks(f) {
+			e.pos, e.line = e.out.End(n), n
+			return true
+		}
 		if !e.out.IsBlank(n) && e.add(n, c) {
 			e.script[len(e.script)-1].doubt = describe(c.Directive) + " now matches an earlier line too, and needs a new directive to get past it"
 			return true

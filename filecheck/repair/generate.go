@@ -12,30 +12,25 @@ import (
 
 // addFunctions writes a block for each function that should have one and has none.
 func (e *editor) addFunctions() {
-	isChecked := map[*output.Function]bool{}
-	for _, c := range e.checks {
-		if c.isPlaced() {
-			isChecked[e.out.Owners[c.line]] = true
-		}
-	}
 	var fresh []*block
 	for _, f := range e.out.Functions {
-		if !isChecked[f] && (len(e.checks) == 0 || e.deservesChecks(f)) {
+		if e.lacksChecks(f) && (len(e.checks) == 0 || e.deservesChecks(f)) {
 			fresh = append(fresh, &block{Function: f, isDense: true})
 		}
 	}
 	e.locate(fresh)
 	e.section, e.previous, e.gone, e.labelEnd = &section{}, nil, nil, 0
 	for _, b := range fresh {
+		kind := e.headKind(b.Function)
 		for _, c := range e.checks {
-			if c.Kind == syntax.Label && c.isPlaced() && c.line < b.First {
+			if (c.Kind == syntax.Label || kind == syntax.Plain) && c.isPlaced() && c.line < b.First {
 				e.labelEnd = max(e.labelEnd, c.place.End)
 			}
 		}
 		e.newScope()
 		clear(e.holders)
 		e.block, e.pos, b.firstEntry = b, e.labelEnd, len(e.script)
-		if w, ok := e.compose(b.First, e.headKind(b.Function), e.labelOf(b.Function)); ok {
+		if w, ok := e.compose(b.First, kind, e.labelOf(b.Function)); ok {
 			e.labelEnd = e.pos
 			e.script = append(e.script, entry{wording: w, line: e.line})
 			e.fillBlock(nil, e.out.Count()-1)
@@ -43,6 +38,19 @@ func (e *editor) addFunctions() {
 		}
 		e.leaveBlock()
 	}
+}
+
+// lacksChecks reports whether the plan has no check on any line of a function.
+func (e *editor) lacksChecks(f *output.Function) bool {
+	if e.isChecked == nil {
+		e.isChecked = map[*output.Function]bool{}
+		for _, c := range e.checks {
+			if c.isPlaced() {
+				e.isChecked[e.out.Owners[c.line]] = true
+			}
+		}
+	}
+	return !e.isChecked[f]
 }
 
 // headKind returns the kind of a function's first directive. A label cannot capture, and

@@ -3,6 +3,7 @@ package repair
 import (
 	"slices"
 	"sort"
+	"strings"
 )
 
 // A wish says where in the file some new checks would go. Each is a line to go after.
@@ -17,13 +18,18 @@ func (e *editor) locate(blocks []*block) {
 	for i, b := range blocks {
 		w := wish{best: -1}
 		w.first, w.last = e.bounds(b.Function)
-		about := e.out.About(b.First, b.End)
-		if about != "" {
+		about, lines := e.out.About(b.First, b.End), e.page.code().Definitions(b.Name, e.out.Form)
+		switch {
+		case about != "":
 			w.best = e.beside(about)
-		} else if lines := e.page.code().Definitions(b.Name, e.out.Form); len(lines) > 0 {
+		case len(lines) > 0:
 			// Overloads take their lines in turn.
 			line := lines[max(0, slices.IndexFunc(lines, func(line int) bool { return !used[line] }))]
 			w.best, used[line] = e.page.code().Above(line), true
+		default:
+			// A compiler names a clone or a part of a function after that, as in f.cold.
+			stem, _, _ := strings.Cut(b.Name, ".")
+			w.best = e.beside(stem)
 		}
 		wishes[i] = w
 	}
