@@ -48,7 +48,7 @@ func (j *job) findMoved(s *section) (found bool) {
 		isVague := false
 		for n := from; n <= to && len(lines) < 2; n++ {
 			switch {
-			case !j.asksOnlyFor(c, n, s.within) || !j.isAtHome(c, n):
+			case !j.asksOnlyFor(c, n, s.within) || !j.isAtHome(n, j.neighbour(c, -1), j.neighbour(c, +1)):
 			case !followsMoved && (!j.takesItsChain(c, n, s.within) || c.isChained() && !s.isInChain(n)):
 			case claimed[n]:
 				isVague = j.shapeOf(c).weight < telling
@@ -67,7 +67,6 @@ func (j *job) findMoved(s *section) (found bool) {
 			c.elsewhere = lines[0] + 1
 		} else if p, ok := j.measure(c, lines[0], s.within, settled, related); ok {
 			claimed[lines[0]], c.moved, found = true, true, true
-			s.moves = append(s.moves, c)
 			j.put(c, p.place, p.exact, p.values)
 		}
 	}
@@ -173,10 +172,9 @@ func (j *job) asksOnlyFor(c *check, line int, within source.Span) bool {
 	return found
 }
 
-// isAtHome reports whether a line is in no function, or in that of one of c's neighbours.
-func (j *job) isAtHome(c *check, line int) bool {
+// isAtHome reports whether a line is in no function, or in that of one of a check's neighbours.
+func (j *job) isAtHome(line int, before, after *check) bool {
 	owner := j.out.Owners[line]
-	before, after := j.neighbour(c, -1), j.neighbour(c, +1)
 	return owner == nil || line != owner.First && (before != nil && j.out.Owners[before.line] == owner ||
 		after != nil && j.out.Owners[after.line] == owner && after.line != owner.First)
 }

@@ -18,8 +18,6 @@ type section struct {
 	within source.Span
 	// locals holds the named values in that output, by the names that variables would have for them.
 	locals map[string]string
-	// moves holds the checks that were found out of order.
-	moves []*check
 	// The editor collects shortcuts.
 	shortcuts []shortcut
 }

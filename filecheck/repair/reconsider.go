@@ -8,17 +8,27 @@ import (
 	"github.com/relit-project/relit/filecheck/repair/internal/lex"
 )
 
-// reconsider goes over the plain checks that likeness serves badly. One word is
-// half like any line, and a long pattern may lose most of itself and mean the same line.
+// reconsider goes over the checks that likeness serves badly. One word is half
+// like any line, and a long pattern may lose most of itself and mean the same line.
 func (j *job) reconsider(s *section) {
 	if j.isLarge(s) {
 		return
 	}
+	hasMoved := map[int]bool{}
 	for _, c := range s.checks {
-		if c.exact || c.moved || c.Kind != syntax.Plain || c.Count > 1 || j.isBesideGroup(c, c) {
+		if c.moved {
+			hasMoved[c.line] = true
+		}
+	}
+	for _, c := range s.checks {
+		isLost := c.Kind == syntax.Next && !c.isPlaced()
+		if c.exact || c.moved || c.Kind != syntax.Plain && !isLost || c.Count > 1 || j.isBesideGroup(c, c) {
 			continue
 		}
-		lines := j.linesInReach(c, s)
+		lines := slices.DeleteFunc(j.linesInReach(c, s), func(n int) bool { return hasMoved[n] })
+		if isLost && len(lines) != 1 {
+			continue
+		}
 		if c.isPlaced() && len(lines) > 1 && j.isGuess(c, s) {
 			c.line = -1
 			j.assign(c, nil)
@@ -27,7 +37,7 @@ func (j *job) reconsider(s *section) {
 	}
 }
 
-// linesInReach returns the lines between those of c's neighbours that no other check has, in the function that c is in.
+// linesInReach returns the lines between those of c's neighbours, in the function that c is in.
 func (j *job) linesInReach(c *check, s *section) (lines []int) {
 	first, last := j.out.LineOf(s.within.Start), j.out.LineOf(s.within.End)
 	before, after := j.neighbour(c, -1), j.neighbour(c, +1)
@@ -38,8 +48,7 @@ func (j *job) linesInReach(c *check, s *section) (lines []int) {
 		last = after.line - 1
 	}
 	for n := first; n <= last; n++ {
-		hasMoved := slices.ContainsFunc(s.moves, func(other *check) bool { return other.moved && other.line == n })
-		if !j.out.IsBlank(n) && !hasMoved && j.isAtHome(c, n) {
+		if !j.out.IsBlank(n) && j.isAtHome(n, before, after) {
 			lines = append(lines, n)
 		}
 	}
