@@ -55,6 +55,10 @@ func wildcard(re *regex.Fragment) part {
 
 func (d *draft) wildcard(re *regex.Fragment) { d.parts = append(d.parts, wildcard(re)) }
 
+func (d *draft) endsInAnything() bool {
+	return len(d.parts) > 0 && d.parts[len(d.parts)-1].text == anything
+}
+
 func (d *draft) startsWithUse() bool {
 	return len(d.parts) > 0 && d.parts[0].isBlock && d.parts[0].regex == nil
 }

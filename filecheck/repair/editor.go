@@ -31,6 +31,9 @@ type editor struct {
 	// origins holds the lines that need a check for the sake of a later one, and that one.
 	origins map[int]*check
 
+	// untied holds the checks in which nothing has changed but that values are spelled out.
+	untied []*check
+
 	// current holds the definition that each variable has its value from, by id.
 	current []*definition
 	// holders and planned find a variable by how its value is mentioned: one that
@@ -117,6 +120,7 @@ func (e *editor) edit() *Error {
 	e.bridge(nil, e.out.Count()-1)
 	e.leaveBlock()
 	e.judgeLosses()
+	e.judgeUntied()
 	return nil
 }
 
@@ -318,6 +322,9 @@ func (e *editor) adopt(r *rewriting) {
 		c.now.pattern, c.now.literal, c.isRewritten = pattern, literal, true
 		c.suspect(r.judge())
 		r.noteShortcuts()
+		if r.onlyUnties() {
+			e.untied = append(e.untied, c)
+		}
 		e.written = append(e.written, writing{c.line, r.witness, c.index})
 	}
 	for _, use := range c.uses {

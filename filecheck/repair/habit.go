@@ -16,8 +16,8 @@ type habit struct {
 	// names holds the named values that are spelled out, and numbers counts the others.
 	names   []string
 	numbers int
-	// isKnownForm and isComplete say what to do where nothing shows a habit.
-	isKnownForm, isComplete bool
+	// isPlainChain and isComplete say what to do where nothing shows a habit.
+	isPlainChain, isComplete bool
 }
 
 type habitKey struct {
@@ -27,7 +27,7 @@ type habitKey struct {
 
 func (h *habit) isBlank() bool { return len(h.blocks)+len(h.names)+h.numbers == 0 }
 
-func (h *habit) capturesNumbers() bool { return len(h.blocks) > 0 || h.numbers == 0 && h.isKnownForm }
+func (h *habit) capturesNumbers() bool { return len(h.blocks) > 0 || h.numbers == 0 && !h.isPlainChain }
 
 // capturesName reports whether a named value gets a variable. One that a check spells out does not, or the two would not be tied.
 func (h *habit) capturesName(value string) bool {
@@ -64,7 +64,7 @@ func (e *editor) habitOf(kind *form.Value, head string) *habit {
 			h.labels = labels
 		}
 	}
-	h.isKnownForm, h.isComplete = e.out.Form.Name != "", e.isThorough()
+	h.isPlainChain, h.isComplete = e.out.Form.Name == "" && len(e.checks) == 0, e.isThorough()
 	return h
 }
 

@@ -109,3 +109,34 @@ func (e *editor) fellThrough(jump *check, index int) bool {
 	isClosed := before != nil && after != nil && after.index == before.index+3 && e.out.Adjoin(before.line, after.line)
 	return isClosed && e.shortcutPast(jump, words[2]) != ""
 }
+
+// onlyUnties reports whether all that the edit does is spell out values which a variable could have had.
+func (r *rewriting) onlyUnties() bool {
+	isUntied := func(s step) bool {
+		if !s.isUse() || s.kept || s.isLeftOut() || s.def.by == nil || !s.def.by.exact || s.def.regex == nil {
+			return false
+		}
+		value := strings.TrimPrefix(r.out.At(s.place), s.raw)
+		isHeld := r.holderOf(r.out.At(s.place), r.check.line, s.sigil != '%') != nil
+		return s.def.wanted != "" && !isHeld && r.covers(s.def.regex, value)
+	}
+	return !r.isRebuilt() && slices.ContainsFunc(r.steps, isUntied) &&
+		!slices.ContainsFunc(r.steps, func(s step) bool { return !s.kept && !isUntied(s) })
+}
+
+// judgeUntied doubts a repair that does nothing else. It may be the capture that has
+// changed and not its use, and then the new checks would hold on the old output too.
+func (e *editor) judgeUntied() {
+	edits := 0
+	for _, n := range e.script {
+		if n.check == nil || n.check.hasChanged() {
+			edits++
+		}
+	}
+	if edits > len(e.untied) || slices.ContainsFunc(e.checks, func(c *check) bool { return c.removed }) {
+		return
+	}
+	for _, c := range e.untied {
+		c.suspect("would no longer be tied to the directive that defines its variable, and it may be that one's line which has changed")
+	}
+}

@@ -284,7 +284,9 @@ func (r *rewriting) keep(d *draft, s step) bool {
 		}
 	}
 	d.plain(s.raw)
-	d.parts = append(d.parts, p)
+	if p.text != anything || !d.endsInAnything() {
+		d.parts = append(d.parts, p)
+	}
 	return true
 }
 

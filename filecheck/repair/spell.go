@@ -93,7 +93,7 @@ func (e *editor) spell(d *draft, line int, within source.Span) {
 		switch {
 		case n >= 0:
 			d.plain(text[at:max(at, changing[n].Start)])
-			if len(d.parts) == 0 || d.parts[len(d.parts)-1].text != anything {
+			if !d.endsInAnything() {
 				d.wildcard(e.regex(".*"))
 			}
 			end = min(changing[n].End, within.End)

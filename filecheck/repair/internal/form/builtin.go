@@ -95,6 +95,7 @@ func assembly(start string) builtIn {
 		Values: []Value{
 			{Name: "BB", Match: `BB(\d+_\d+)\b`, Pattern: "[0-9_]+"},
 			{Name: "POOL", Match: `(?:CPI|JTI)(\d+_\d+)\b`, Pattern: "[0-9_]+"},
+			{Name: "ID", Match: `%(\d+)\b`, Pattern: Digits},
 			{Name: "LABEL", Match: `L(?:tmp|pcrel_hi|loh)(\d+)\b`, Pattern: Digits},
 		},
 	})
