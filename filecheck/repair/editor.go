@@ -33,6 +33,8 @@ type editor struct {
 
 	// untied holds the checks in which nothing has changed but that values are spelled out.
 	untied []*check
+	// shortcuts holds those that follow each label, by its count.
+	shortcuts map[int][]shortcut
 
 	// current holds the definition that each variable has its value from, by id.
 	current []*definition
@@ -74,7 +76,8 @@ type entry struct {
 func (j *job) newEditor() *editor {
 	e := &editor{
 		job: j, line: -1, mentionsOf: -1, current: make([]*definition, len(j.file.Variables)),
-		arrivals: map[int][]*check{}, origins: map[int]*check{}, holders: map[string]holder{}, planned: map[string]*definition{}, habits: map[habitKey]*habit{},
+		arrivals: map[int][]*check{}, origins: map[int]*check{}, shortcuts: map[int][]shortcut{},
+		holders: map[string]holder{}, planned: map[string]*definition{}, habits: map[habitKey]*habit{},
 		taken: map[string]bool{}, reserved: map[string]bool{}, counters: map[string]int{},
 	}
 	for _, def := range j.predefined {

@@ -19,7 +19,8 @@ func (e *editor) judgeLosses() {
 		s := e.shapeOf(c)
 		// A script lists every global that the functions mention, so the list follows from them.
 		isListed := isRecorded && c.block == nil && len(s.telling) > 1 && (s.subject != nil || strings.HasPrefix(s.telling[0].text, "!"))
-		if !isListed && !s.isOrphan() && !e.addedZero(c) && !e.fellThrough(c, c.index+1) && !e.fellThrough(e.checks[max(0, c.index-1)], c.index) {
+		didNothing := e.addedZero(c) || e.fellThrough(c.index) || e.fellThrough(c.index-1)
+		if !isListed && !s.isOrphan() && !didNothing {
 			c.suspect("would be deleted, and no chain would close over the gap")
 		}
 	}
@@ -46,18 +47,14 @@ func (r *rewriting) noteShortcuts() {
 	for _, s := range r.steps {
 		isCaptured := slices.ContainsFunc(r.parts, func(p part) bool { return p.def != nil && p.place.End == s.place.End })
 		if !s.kept && !s.isLeftOut() && !isCaptured && (s.isUse() || lex.SigilOf(s.text) == '%') && r.check.doubt == "" {
-			r.section.shortcuts = append(r.section.shortcuts, shortcut{s.atom, r.out.At(s.place)})
+			r.shortcuts[r.check.section] = append(r.shortcuts[r.check.section], shortcut{s.atom, r.out.At(s.place)})
 		}
 	}
 }
 
 // shortcutPast returns the value that the checks after c now have in the place of one of its atoms, or "".
 func (e *editor) shortcutPast(c *check, result *atom) string {
-	i := slices.IndexFunc(e.sections, func(s *section) bool { return slices.Contains(s.checks, c) })
-	if i < 0 {
-		return ""
-	}
-	for _, s := range e.sections[i].shortcuts {
+	for _, s := range e.shortcuts[c.section] {
 		if s.from.def == result.def && (result.def != nil || register(s.from.text) == result.text) {
 			return s.to
 		}
@@ -95,13 +92,14 @@ func (e *editor) addedZero(c *check) bool {
 	return slices.ContainsFunc(atoms[at+1:], isZero) && !slices.ContainsFunc(atoms[at+1:], mayCount)
 }
 
-// fellThrough reports whether a check was for a jump to a label right after it, which has
-// the check at an index. The code around them has closed up, and the label's other checks follow that.
-func (e *editor) fellThrough(jump *check, index int) bool {
-	if index != jump.index+1 || index == len(e.checks) || !jump.removed || !e.checks[index].removed {
+// fellThrough reports whether the check at an index was for a jump, and the next for the label
+// right after it. The code around them has closed up, and the label's other checks follow that.
+func (e *editor) fellThrough(index int) bool {
+	if index < 0 || index+1 == len(e.checks) || !e.checks[index].removed || !e.checks[index+1].removed {
 		return false
 	}
-	words, label := e.shapeOf(jump).telling, e.shapeOf(e.checks[index]).telling
+	jump := e.checks[index]
+	words, label := e.shapeOf(jump).telling, e.shapeOf(e.checks[index+1]).telling
 	if len(words) != 3 || words[0].text != "br" || len(label) < 2 || label[1].text != ":" {
 		return false
 	}

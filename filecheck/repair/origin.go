@@ -7,8 +7,12 @@ import (
 	"github.com/relit-project/relit/filecheck/repair/internal/output"
 )
 
-// maxDetour is the number of new lines over which a value is followed, as through a cast and a mask.
-const maxDetour = 3
+const (
+	// maxDetour is the number of new lines over which a value is followed, as through a cast and a mask.
+	maxDetour = 3
+	// maxReach bounds the lines that are searched for them.
+	maxReach = 2000
+)
 
 // findOrigins looks for the operands that a variable stood for, and that now come
 // from a line with no check. That line needs one, or the operand would be tied to nothing.
@@ -22,7 +26,7 @@ func (e *editor) findOrigins(s *section) {
 		if isChecked == nil {
 			isChecked = s.checkedLines()
 		}
-		t := &tracer{editor: e, user: c, first: e.out.LineOf(s.within.Start), isChecked: isChecked}
+		t := &tracer{editor: e, user: c, first: max(e.out.LineOf(s.within.Start), c.line-maxReach), isChecked: isChecked}
 		e.operands(c, s, func(def *definition, value source.Span) {
 			if !def.known || def.value != e.out.At(value) {
 				t.trace(def, value)

@@ -18,8 +18,6 @@ type section struct {
 	within source.Span
 	// locals holds the named values in that output, by the names that variables would have for them.
 	locals map[string]string
-	// The editor collects shortcuts.
-	shortcuts []shortcut
 }
 
 // plan decides which line of the output each directive is meant for.

@@ -7,12 +7,13 @@
 // which of its edits are in doubt. The commands' edits are then merged among the
 // prefixes, and the result is checked for each.
 //
-// The plan is in plan.go, align.go and shape.go. The editor rewrites patterns
-// (diff.go, rewrite.go), spells new ones (spell.go, habit.go, draft.go, add.go) and decides
-// which lines need them (gap.go, block.go, generate.go). Its doubts are in doubt.go.
+// The plan is in plan.go, align.go, shape.go, move.go and reconsider.go. The editor
+// rewrites patterns (diff.go, rewrite.go, witness.go), spells new ones (spell.go, habit.go,
+// draft.go, add.go) and decides which lines need them (gap.go, origin.go, block.go,
+// generate.go). Its doubts are in doubt.go, names.go and loss.go.
 //
-// A NOT states intent. It is never edited, and a repair that would hide what it
-// excludes is refused.
+// A NOT states intent. Its pattern is never edited, and a repair that would hide
+// what it excludes is refused.
 package repair
 
 import (
