@@ -131,8 +131,10 @@ func (r *rewriting) judgeLikeness() string {
 			if s.isLeftOut() {
 				changes++
 			}
-		case s.kept || lex.IsNumber(s.text) && lex.IsNumber(word):
+		case s.kept:
 			kept++
+		case lex.IsNumber(s.text) && lex.IsNumber(word):
+			changes++
 		case lex.IsRespelled(s.text, word):
 			kept, changes = kept+1, changes+1
 		case s.isLeftOut() && lex.IsNumber(s.text):

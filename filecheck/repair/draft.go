@@ -67,8 +67,12 @@ func (d *draft) startsWithUse() bool {
 func (e *editor) try(d *draft, text string, captures *[]source.Span) (source.Span, bool) {
 	m, o := e.regexes, &e.file.Options
 	m.Reset()
+	margin := " *"
+	if o.StrictWhitespace {
+		margin = ""
+	}
 	if o.MatchFullLines {
-		m.Fragment(e.regex("^ *"))
+		m.Fragment(e.regex("^" + margin))
 	}
 	groups := 0
 	for _, p := range d.parts {
@@ -89,7 +93,7 @@ func (e *editor) try(d *draft, text string, captures *[]source.Span) (source.Spa
 		}
 	}
 	if o.MatchFullLines {
-		m.Fragment(e.regex(" *$"))
+		m.Fragment(e.regex(margin + "$"))
 	}
 	if m.IsEmpty() {
 		return source.Span{}, false

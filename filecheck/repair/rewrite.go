@@ -130,8 +130,20 @@ func (r *rewriting) findCover() {
 	for n := countWords(r.steps[last+1:]); n > 0; n-- {
 		r.cover.End = r.wordAfter(r.cover.End, content)
 	}
+	if r.endsInNewPhrase() {
+		r.cover.End = max(r.cover.End, content.End)
+	}
 	r.cover.End = r.closeBrackets(r.cover, content.End)
 	r.roundOff(content)
+}
+
+// endsInNewPhrase reports whether the pattern's last two words, with only a blank between them, have given way to others.
+func (r *rewriting) endsInNewPhrase() bool {
+	end := r.steps[max(0, len(r.steps)-3):]
+	isReplaced := func(s step) bool {
+		return s.isWord() && !s.isBlock() && !s.kept && !s.isLeftOut() && !lex.IsNumber(s.text)
+	}
+	return len(end) == 3 && isReplaced(end[0]) && end[1].isBlank() && isReplaced(end[2])
 }
 
 // isRebuilt reports whether the edit does more than put words in the place of others.

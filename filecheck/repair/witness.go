@@ -13,7 +13,10 @@ import (
 // findWitness rebuilds the line that the old pattern described. The old output is not at hand, so this stands in for it.
 func (r *rewriting) findWitness() {
 	r.witness = r.undo(0, len(r.steps))
-	r.changesLine = r.witness != r.out.At(r.wholeLine())
+	if r.file.Options.MatchFullLines {
+		r.witness = r.oldText(r.steps)
+	}
+	r.changesLine = r.witness != r.out.At(r.wholeLine()) && r.witness != r.out.At(r.content(r.check.line))
 }
 
 // findHalfway undoes by itself each change that a pattern could fail to record: an
