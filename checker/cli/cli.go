@@ -60,7 +60,7 @@ func New(tools ...Tool) tool.Func {
 				return callTool(ctx, t, call, append([]string{call.Args[0]}, call.Args[2:]...))
 			}
 		}
-		c := &command{call: call, tools: set}
+		c := &command{call: withSharedStreams(*call), tools: set}
 		if err := c.execute(ctx, tools); err != nil {
 			fmt.Fprintf(call.Stderr, "relit: error: %v\n", err)
 			return statusUsage

@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
@@ -17,7 +18,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/relit-project/relit/checker/cli"
 	"github.com/relit-project/relit/internal/llvmtest"
+	"github.com/relit-project/relit/tool"
 )
 
 // prelude starts each lit.cfg of these tests.
@@ -298,5 +301,16 @@ func TestThreeFormatsInOneRun(t *testing.T) {
 	}
 	if status != 1 || timedOut != 3 || !strings.Contains(output, "Timed Out Tests (3)") {
 		t.Errorf("status %d, %d timeouts:\n%s", status, timedOut, output)
+	}
+}
+
+// A copy from Python's pipe into a bytes.Buffer would drop all that others write meanwhile.
+func TestOutputToABuffer(t *testing.T) {
+	t.Parallel()
+	p := newLitProject(t, map[string]string{"lit.cfg": "config.test_format = lit.formats.ShTest()\nlit_config.note('hello')\n", "a.t": "RUN: true\n"})
+	var out bytes.Buffer
+	status := cli.New()(t.Context(), &tool.Call{Name: "relit", Args: []string{"."}, Dir: p.dir, Env: p.env, Stdout: &out, Stderr: &out})
+	if status != 0 || !strings.Contains(out.String(), "note: hello") || !strings.Contains(out.String(), "PASS: s :: a.t") {
+		t.Errorf("status %d:\n%s", status, &out)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -22,6 +23,7 @@ import (
 	"github.com/relit-project/relit/checker/internal/report"
 	"github.com/relit-project/relit/checker/internal/shell"
 	"github.com/relit-project/relit/checker/internal/suite"
+	"github.com/relit-project/relit/tool"
 )
 
 // untilInterrupted returns a context that the first Ctrl-C or termination ends,
@@ -33,6 +35,28 @@ func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc)
 	brokenPipes := make(chan os.Signal, 1)
 	signal.Notify(brokenPipes, syscall.SIGPIPE)
 	return ctx, func() { stop(); signal.Stop(brokenPipes) }
+}
+
+// withSharedStreams makes a call's output safe for the workers and Python, which write at any time.
+func withSharedStreams(call tool.Call) *tool.Call {
+	turn := new(sync.Mutex) // The two streams may be one.
+	for _, stream := range []*io.Writer{&call.Stdout, &call.Stderr} {
+		if _, isFile := (*stream).(*os.File); !isFile {
+			*stream = sharedWriter{*stream, turn}
+		}
+	}
+	return &call
+}
+
+type sharedWriter struct {
+	out  io.Writer
+	turn *sync.Mutex
+}
+
+func (w sharedWriter) Write(p []byte) (int, error) {
+	w.turn.Lock()
+	defer w.turn.Unlock()
+	return w.out.Write(p)
 }
 
 // out returns the stream for people. Under --dry-run, standard output is the patch alone.

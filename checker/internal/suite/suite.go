@@ -32,7 +32,7 @@ type Options struct {
 	Lenient bool
 	// WithoutLit ignores lit's configuration files.
 	WithoutLit bool
-	// Messages gets warnings, and whatever lit configurations print.
+	// Messages gets warnings, and whatever lit configurations print. It must be safe for concurrent use.
 	Messages io.Writer
 }
 
