@@ -115,12 +115,15 @@ func answer(ctx context.Context, connection net.Conn, handle func(context.Contex
 	}()
 	command := greeting.Command()
 	c.Call = tool.Call{Args: command.Args, Dir: command.Path, Env: command.Env, Stdin: c.File(0), Stdout: c.File(1), Stderr: c.File(2)}
-	_ = c.link.Send(agent.Message{Kind: agent.Exit, Number: handle(ctx, c)}) // It may have been killed.
+	status := handle(ctx, c)
+	_ = c.link.Send(agent.Message{Kind: agent.Exit, Number: status, Data: []byte{byte(c.StatusIfLost)}}) // It may have been killed.
 }
 
 // A Caller is a command that waits for its status.
 type Caller struct {
 	tool.Call
+	// StatusIfLost is the agent's least status if it could not write all output. No writer hears of that.
+	StatusIfLost int
 
 	link *agent.Link
 	// asking is held from a request to its reply.

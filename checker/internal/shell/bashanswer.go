@@ -36,6 +36,7 @@ func (r *bashRun) answer(whileConnected context.Context, caller *relay.Caller) i
 	site := r.siteOf(caller.Args[0], caller.Args[1], caller.Args[2])
 	args := caller.Args[2:]
 	inv := r.unwrap(args, caller.Env)
+	caller.StatusIfLost = inv.negate(1)
 	if err := r.resolveForBash(inv, caller.Dir); err != nil {
 		fmt.Fprintln(caller.Stderr, err)
 		r.note(site.Line, err.Error())

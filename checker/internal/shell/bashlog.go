@@ -14,11 +14,12 @@ import (
 )
 
 // One bash runs all lines, so it prints a mark on each stream to tell whose output
-// follows. A mark is markStart, a kind, some numbers and a newline.
+// follows. A mark is markStart, the station's name, a kind, some numbers and a newline.
+// The name is random, so no text that a test prints is taken for a mark.
 const (
-	markStart = "\x1f\x01relit"
+	markStart = "\x1f\x01"
 	// markFormat is markStart for printf, in which form a trace can show it.
-	markFormat = `\037\001relit`
+	markFormat = `\037\001`
 
 	markStep     = 's' // the index of the line that starts
 	markStatuses = 'p' // PIPESTATUS after the last line that ran
@@ -30,13 +31,13 @@ const lineVariable = "RELIT_STEP"
 
 // marks writes the commands that print marks.
 type marks struct {
-	preamble       string
-	stdout, stderr int
-	traces, echoes bool
+	preamble, format string
+	stdout, stderr   int
+	traces, echoes   bool
 }
 
 func (r *bashRun) marks() marks {
-	m := marks{stdout: 1, stderr: 2, traces: r.isTraced}
+	m := marks{format: markFormat + r.station.name(), stdout: 1, stderr: 2, traces: r.isTraced}
 	// Only exec can move the streams for later lines. Every program inherits the
 	// spare descriptors, so other tests do without them.
 	if r.mentions("exec") || r.mentions("source ") || r.mentions(". ") {
@@ -52,7 +53,7 @@ func (m marks) quietly(commands string) string {
 }
 
 func (m marks) start(index int, step bashStep) string {
-	mark := fmt.Sprintf(`builtin printf '%s%c%d\n'`, markFormat, markStep, index)
+	mark := fmt.Sprintf(`builtin printf '%s%c%d\n'`, m.format, markStep, index)
 	commands := fmt.Sprintf("export %s=%d; %s >&%d; %[3]s >&3", lineVariable, index, mark, m.stdout)
 	if m.traces {
 		commands += "; set -x"
@@ -66,8 +67,10 @@ func (m marks) start(index int, step bashStep) string {
 }
 
 func (m marks) finish() string {
-	mark := fmt.Sprintf(`builtin printf '%s%c%%s\n' "$relit_statuses" >&3`, markFormat, markStatuses)
-	return m.quietly(`relit_status=$? relit_statuses=${PIPESTATUS[*]}; set +x; `+mark) + "; builtin exit $relit_status\n"
+	mark := fmt.Sprintf(`builtin printf '%s%c%%s\n' "$relit_statuses" >&3`, m.format, markStatuses)
+	// A function of the test's may hide any command, but not arithmetic.
+	const exit = `; builtin exit "$relit_status"; ((relit_status == 0))` + "\n"
+	return m.quietly(`relit_status=$? relit_statuses=${PIPESTATUS[*]}; set +x; `+mark) + exit
 }
 
 // A bashLog sorts the output of bash by line.
@@ -76,11 +79,12 @@ type bashLog struct {
 }
 
 func (r *bashRun) openLog() (*bashLog, error) {
-	stdout, err := newMarkedStream(func(step int) io.Writer { return r.steps[min(step, len(r.steps)-1)].streams.Stdout })
+	start := []byte(markStart + r.station.name())
+	stdout, err := newMarkedStream(start, func(step int) io.Writer { return r.steps[min(step, len(r.steps)-1)].streams.Stdout })
 	if err != nil {
 		return nil, err
 	}
-	stderr, err := newMarkedStream(func(step int) io.Writer { return r.steps[min(step, len(r.steps)-1)].streams.Stderr })
+	stderr, err := newMarkedStream(start, func(step int) io.Writer { return r.steps[min(step, len(r.steps)-1)].streams.Stderr })
 	if err != nil {
 		stdout.input.Close()
 		stdout.output.Close()
@@ -94,7 +98,7 @@ func (r *bashRun) openLog() (*bashLog, error) {
 // close returns how far bash got. It does not wait for jobs in the background, which may never end.
 func (l *bashLog) close() progress {
 	for _, s := range []*markedStream{l.stdout, l.stderr} {
-		fmt.Fprintf(s.input, "%s%c\n", markStart, markEnd)
+		fmt.Fprintf(s.input, "%s%c\n", s.start, markEnd)
 		s.input.Close()
 		<-s.sorted
 	}
@@ -109,13 +113,14 @@ type progress struct {
 
 type markedStream struct {
 	input, output *os.File
+	start         []byte // of a mark
 	sink          func(step int) io.Writer
 	sorted        chan struct{}
 	progress
 }
 
-func newMarkedStream(sink func(step int) io.Writer) (s *markedStream, err error) {
-	s = &markedStream{sink: sink, sorted: make(chan struct{})}
+func newMarkedStream(start []byte, sink func(step int) io.Writer) (s *markedStream, err error) {
+	s = &markedStream{start: start, sink: sink, sorted: make(chan struct{})}
 	s.output, s.input, err = os.Pipe()
 	return s, err
 }
@@ -131,7 +136,7 @@ func (s *markedStream) sort() {
 		}
 		data := buffer[:held+n]
 		for {
-			text, rest, _ := bytes.Cut(data, []byte(markStart))
+			text, rest, _ := bytes.Cut(data, s.start)
 			mark, rest, isWhole := bytes.Cut(rest, []byte("\n"))
 			if !isWhole || len(mark) == 0 {
 				break

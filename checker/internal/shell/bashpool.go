@@ -34,6 +34,8 @@ type station struct {
 	run   atomic.Pointer[bashRun]
 }
 
+func (s *station) name() string { return filepath.Base(s.Dir) }
+
 func (s *station) toolsDir() string { return filepath.Join(s.Dir, "bin") }
 
 // agent returns the words that send a command to the station by way of an agent or a desk.

@@ -61,7 +61,7 @@ func serve(socket string, args []string) (int, error) {
 			a.run(m.Command(), m.Kind == Exec)
 		case Exit:
 			if lost != nil {
-				return max(m.Number, 1), lost
+				return max(m.Number, int(m.Data[0])), lost
 			}
 			return m.Number, nil
 		}

@@ -21,7 +21,7 @@ const (
 	Run
 	// Exec is Run, but the command may replace the agent.
 	Exec
-	// Exit ends the agent with the status Number.
+	// Exit ends the agent with the status Number. If a Write has failed, it is at least the one byte of Data.
 	Exit
 	// Done has the Data that was read, or a status as its Number.
 	Done
