@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/relit-project/relit/filecheck/internal/comment"
 	"github.com/relit-project/relit/filecheck/internal/syntax"
@@ -71,8 +72,10 @@ type linter struct {
 	// suffixed holds the prefixes that occur with a suffix.
 	suffixed map[string]bool
 	// near remembers the results of nearPrefixes.
-	near     map[string][]string
-	findings []Finding
+	near map[string][]string
+	// checksProse remembers the result of hasPlainDirective.
+	checksProse func() bool
+	findings    []Finding
 }
 
 type role uint8
@@ -95,6 +98,7 @@ func (f *File) Findings() []Finding {
 	suspects := l.scan()
 	l.suffixed = map[string]bool{}
 	l.near = map[string][]string{}
+	l.checksProse = sync.OnceValue(l.hasPlainDirective)
 	for _, s := range suspects {
 		if _, ok := s.afterColon(); ok {
 			prefix, suffix := cutSuffix(s.word)
@@ -290,6 +294,16 @@ func (l *linter) isAmongDirectives(line int) bool {
 	return false
 }
 
+// hasPlainDirective reports whether the file checks for plain prose, which then says nothing of a line.
+func (l *linter) hasPlainDirective() bool {
+	for i, line := range strings.Split(l.Text, "\n")[:len(l.roles)] {
+		if _, pattern, _ := strings.Cut(line, ":"); l.roles[i] == directive && isPlainProse(pattern) {
+			return true
+		}
+	}
+	return false
+}
+
 // isInComment reports whether a line is part of a longer comment.
 func (l *linter) isInComment(line int) bool {
 	return line > 1 && l.roles[line-2] == remark || line < len(l.roles) && l.roles[line] == remark
@@ -336,6 +350,7 @@ func (l *linter) unused(s suspect, pattern string) (Finding, bool) {
 	case strings.Contains(pattern, "{{") || strings.Contains(pattern, "[[") || l.isRelative(prefix):
 		isDirective = true
 	case isHeading(prefix), s.followsCode(), isPhrase(pattern) && (s.line == 1 || l.roles[s.line-2] != directive):
+	case isDescription(prefix, pattern) && !l.checksProse():
 	case l.isAmongDirectives(s.line):
 		isDirective = !isSentence(pattern)
 	default:

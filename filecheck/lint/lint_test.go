@@ -74,6 +74,10 @@ var fixes = map[string]string{
 	`; D:\src\a.c`:                               "",
 	"; PR1234: crash":                            "",
 	"; ABI: the result is in memory.":            "",
+	"; ABI: passes in registers":                 "",
+	"; TLS: the offset is in a register":         "",
+	"; ABI: not valid for this target":           "add --check-prefix=ABI",
+	"; ABI: passes in r0":                        "add --check-prefix=ABI",
 	"; Check: that it is gone.":                  "",
 	"; Check that x is 1: it is":                 "",
 	"; Note: x":                                  "",
@@ -136,6 +140,13 @@ func TestEachCommandHasItsOwnPrefixes(t *testing.T) {
 func TestHeadingIsNoFinding(t *testing.T) {
 	file := lint.File{Text: "# CHECK: a\n\n# LD1Q: vector base + unscaled offset\n# CHECK: b\n# It turns\n# IN: a.b\n# OUT: c.d\n#\nnop # R0: 1\n# CHECK: c\n", Prefixes: []string{"CHECK"}}
 	if findings := file.Findings(); findings != nil {
+		t.Errorf("got %+v", findings)
+	}
+}
+
+func TestProseIsAFindingWhereProseIsChecked(t *testing.T) {
+	file := lint.File{Text: "# CHECK: wrote the file\n# LOUD: opening it for writing\n", Prefixes: []string{"CHECK"}}
+	if findings := file.Findings(); len(findings) != 1 || findings[0].Subject != "LOUD" {
 		t.Errorf("got %+v", findings)
 	}
 }

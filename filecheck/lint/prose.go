@@ -98,6 +98,19 @@ func isSentence(text string) bool {
 	return isProse(text) && (isUpper(rune(text[0])) || strings.HasSuffix(text, "."))
 }
 
+// isPlainProse reports whether text is prose that names and quotes nothing.
+func isPlainProse(text string) bool {
+	return isProse(text) && !isCode(text) && !strings.ContainsAny(text, `:"'/`)
+}
+
+// isDescription reports whether a word and the text after its colon are a topic and a
+// few words on it. A tool's message in plain prose nearly always says that something is amiss.
+func isDescription(word, text string) bool {
+	const complaints = " no not never cannot must unable invalid unknown unsupported unused ignored missing expected expects requires failed error "
+	isComplaint := func(word string) bool { return among(complaints, strings.Trim(word, ".,;!")) }
+	return !strings.ContainsAny(word, "-_") && isPlainProse(text) && !slices.ContainsFunc(strings.Fields(strings.ToLower(text)), isComplaint)
+}
+
 // isAboutDirectives reports whether the text after a prefix goes on to speak of it.
 func isAboutDirectives(text string) bool {
 	first, _, _ := strings.Cut(strings.ToLower(text), " ")
