@@ -17,6 +17,7 @@ import (
 	"github.com/relit-project/relit/checker/internal/runline"
 	"github.com/relit-project/relit/checker/internal/shell"
 	"github.com/relit-project/relit/internal/bom"
+	"github.com/relit-project/relit/internal/llvmflag"
 	"github.com/relit-project/relit/tool"
 )
 
@@ -136,7 +137,7 @@ func (c *command) execute(ctx context.Context, tools []Tool) error {
 // arguments returns the command line with @FILE expanded, the environment's
 // options around it, and the flags that may have one dash given two.
 func (c *command) arguments(root *cobra.Command) ([]string, error) {
-	args, err := c.expandFiles(c.call.Args, nil)
+	args, err := llvmflag.ExpandFiles(slices.Clone(c.call.Args), c.readArguments)
 	if err != nil {
 		return nil, err
 	}
@@ -166,34 +167,17 @@ func (c *command) arguments(root *cobra.Command) ([]string, error) {
 	return args, nil
 }
 
-// expandFiles replaces each @FILE by the lines of that file. The files in open are being read.
-func (c *command) expandFiles(args, open []string) ([]string, error) {
-	var expanded []string
-	for _, arg := range args {
-		name, isFile := strings.CutPrefix(arg, "@")
-		if !isFile {
-			expanded = append(expanded, arg)
-			continue
-		}
-		if slices.Contains(open, name) {
-			return nil, fmt.Errorf("%s includes itself", arg)
-		}
-		data, err := os.ReadFile(c.call.Path(name))
-		if err != nil {
-			return nil, err
-		}
-		if bom.IsUTF16(data) {
-			return nil, fmt.Errorf("%s: %w", name, runline.CheckText(data))
-		}
-		lines := strings.FieldsFunc(string(bom.Trim(data)), func(c rune) bool { return c == '\n' || c == '\r' })
-		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
-		lines, err = c.expandFiles(lines, append(slices.Clip(open), name))
-		if err != nil {
-			return nil, err
-		}
-		expanded = append(expanded, lines...)
+// readArguments returns the lines of an @FILE.
+func (c *command) readArguments(name string) ([]string, error) {
+	data, err := os.ReadFile(c.call.Path(name))
+	if err != nil {
+		return nil, err
 	}
-	return expanded, nil
+	if bom.IsUTF16(data) {
+		return nil, fmt.Errorf("%s: %w", name, runline.CheckText(data))
+	}
+	lines := strings.FieldsFunc(string(bom.Trim(data)), func(c rune) bool { return c == '\n' || c == '\r' })
+	return slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" }), nil
 }
 
 // spellOut completes the flags that are cut short but still distinct, which lit accepts.

@@ -20,7 +20,7 @@ import (
 func (s *Set) Parse(call *tool.Call, extra ...string) (status int, ok bool) {
 	p := parser{Set: s, call: call, program: filepath.Base(call.Name)}
 	var err error
-	p.args, err = expandResponseFiles(call, append(extra[:len(extra):len(extra)], call.Args...))
+	p.args, err = ExpandFiles(append(extra[:len(extra):len(extra)], call.Args...), p.readResponseFile)
 	if err != nil {
 		p.errors.WriteString(err.Error() + "\n")
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/relit-project/relit/internal/bom"
 	"github.com/relit-project/relit/internal/oserror"
-	"github.com/relit-project/relit/tool"
 )
 
 // Split breaks text into arguments as LLVM does for environment variables and
@@ -46,9 +45,17 @@ func Split(text string) []string {
 	return args
 }
 
-// expandResponseFiles replaces each "@file" that exists by the arguments in it.
-// open lists the files that are being expanded.
-func expandResponseFiles(call *tool.Call, args []string, open ...string) ([]string, error) {
+// ErrNoFile, from the reader of [ExpandFiles], leaves "@name" as an argument.
+var ErrNoFile = errors.New("the argument names no file")
+
+// ExpandFiles replaces each "@name" by the arguments that read finds in that
+// file, which may name other files. The result may be args itself.
+func ExpandFiles(args []string, read func(name string) ([]string, error)) ([]string, error) {
+	return expandFiles(args, read, nil)
+}
+
+// expandFiles is given the files that are being expanded in open.
+func expandFiles(args []string, read func(name string) ([]string, error), open []string) ([]string, error) {
 	if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "@") }) {
 		return args, nil
 	}
@@ -62,19 +69,30 @@ func expandResponseFiles(call *tool.Call, args []string, open ...string) ([]stri
 		if slices.Contains(open, name) {
 			return nil, errors.New("recursive expansion of: '" + name + "'")
 		}
-		text, err := os.ReadFile(call.Path(name))
-		if errors.Is(err, fs.ErrNotExist) {
+		inner, err := read(name)
+		if errors.Is(err, ErrNoFile) {
 			expanded = append(expanded, arg)
 			continue
 		}
 		if err != nil {
-			return nil, errors.New("cannot not open file '" + name + "': " + oserror.Message(err))
+			return nil, err
 		}
-		inner, err := expandResponseFiles(call, Split(bom.Trim(string(text))), append(open, name)...)
+		inner, err = expandFiles(inner, read, append(open, name))
 		if err != nil {
 			return nil, err
 		}
 		expanded = append(expanded, inner...)
 	}
 	return expanded, nil
+}
+
+func (p *parser) readResponseFile(name string) ([]string, error) {
+	text, err := os.ReadFile(p.call.Path(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, ErrNoFile
+	}
+	if err != nil {
+		return nil, errors.New("cannot not open file '" + name + "': " + oserror.Message(err))
+	}
+	return Split(bom.Trim(string(text))), nil
 }

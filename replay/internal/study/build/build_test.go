@@ -42,8 +42,10 @@ func readText(t *testing.T, folder, text string) ([]*Unit, error) {
 
 func TestDatabase(t *testing.T) {
 	folder := t.TempDir()
-	if err := os.WriteFile(filepath.Join(folder, "flags.rsp"), []byte("-DX\n'-DY=a b'"), 0o666); err != nil {
-		t.Fatal(err)
+	for name, text := range map[string]string{"flags.rsp": "-DX\n@inner.rsp", "inner.rsp": "'-DY=a b'"} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
 	}
 	text, err := json.MarshalIndent([]entry{
 		{Directory: folder, File: "../src/lib/a.c", Command: `cc "-DS=\"x y\"" -c ../src/lib/a.c`},

@@ -59,7 +59,10 @@ func ReadDatabase(path string) ([]*Unit, error) {
 			return nil, fmt.Errorf(`%s: entry %d needs a "file", and a "command" or "arguments"`, path, i+1)
 		}
 		directory := resolve(folder, e.Directory)
-		arguments := expandResponseFiles(directory, e.Arguments)
+		arguments, err := expandResponseFiles(directory, e.Arguments)
+		if err != nil {
+			return nil, fmt.Errorf("%s: entry %d: %w", path, i+1, err)
+		}
 		key := directory + "\x00" + strings.Join(arguments, "\x00")
 		if !seen[key] && makesObject(arguments, e.File) {
 			units = append(units, &Unit{Directory: directory, Source: resolve(directory, e.File), Arguments: arguments})
@@ -81,17 +84,14 @@ func resolve(folder, path string) string {
 }
 
 // expandResponseFiles brings to light any flag in one that would write to the build tree.
-func expandResponseFiles(directory string, arguments []string) (expanded []string) {
-	for _, arg := range arguments {
-		if name, isFile := strings.CutPrefix(arg, "@"); isFile {
-			if data, err := os.ReadFile(resolve(directory, name)); err == nil {
-				expanded = append(expanded, llvmflag.Split(remarklog.Decode(string(data)))...)
-				continue
-			}
+func expandResponseFiles(directory string, arguments []string) ([]string, error) {
+	return llvmflag.ExpandFiles(arguments, func(name string) ([]string, error) {
+		data, err := os.ReadFile(resolve(directory, name))
+		if err != nil {
+			return nil, llvmflag.ErrNoFile // That is for the compiler to report.
 		}
-		expanded = append(expanded, arg)
-	}
-	return expanded
+		return llvmflag.Split(remarklog.Decode(string(data))), nil
+	})
 }
 
 // makesObject is false for a precompiled header, a run of the preprocessor, and
