@@ -47,6 +47,9 @@ type Options struct {
 	Verbosity Verbosity
 }
 
+// CheckPrefixes returns Prefixes, or else the default.
+func (o *Options) CheckPrefixes() []string { return (*syntax.Options)(o).CheckPrefixes() }
+
 // A Verbosity says how much a [Result] records.
 type Verbosity = syntax.Verbosity
 

@@ -23,6 +23,7 @@ import (
 	"github.com/relit-project/relit/checker/internal/report"
 	"github.com/relit-project/relit/checker/internal/shell"
 	"github.com/relit-project/relit/checker/internal/suite"
+	"github.com/relit-project/relit/internal/parallel"
 	"github.com/relit-project/relit/tool"
 )
 
@@ -42,21 +43,10 @@ func withSharedStreams(call tool.Call) *tool.Call {
 	turn := new(sync.Mutex) // The two streams may be one.
 	for _, stream := range []*io.Writer{&call.Stdout, &call.Stderr} {
 		if _, isFile := (*stream).(*os.File); !isFile {
-			*stream = sharedWriter{*stream, turn}
+			*stream = parallel.Writer{Out: *stream, Turn: turn}
 		}
 	}
 	return &call
-}
-
-type sharedWriter struct {
-	out  io.Writer
-	turn *sync.Mutex
-}
-
-func (w sharedWriter) Write(p []byte) (int, error) {
-	w.turn.Lock()
-	defer w.turn.Unlock()
-	return w.out.Write(p)
 }
 
 // out returns the stream for people. Under --dry-run, standard output is the patch alone.

@@ -5,11 +5,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -80,16 +78,4 @@ func writeAll(out *bufio.Writer, parts ...string) {
 	for _, part := range parts {
 		_, _ = out.WriteString(part)
 	}
-}
-
-// A lockedWriter lets a command's two streams share a writer.
-type lockedWriter struct {
-	mutex sync.Mutex
-	out   io.Writer
-}
-
-func (w *lockedWriter) Write(data []byte) (int, error) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	return w.out.Write(data)
 }

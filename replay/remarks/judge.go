@@ -12,7 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/relit-project/relit/internal/parallel"
 	"github.com/relit-project/relit/replay/internal/study/build"
 	"github.com/relit-project/relit/replay/internal/study/mix"
 )
@@ -167,7 +169,7 @@ func (j *judge) run(ctx context.Context, made []bool) (answer float64, err error
 	process.Env = append([]string{}, j.call.Env...)
 	process.Stdout, process.Stderr = &stdout, &stderr
 	if j.verbose {
-		shown := &lockedWriter{out: j.call.Stderr}
+		shown := parallel.Writer{Out: j.call.Stderr, Turn: new(sync.Mutex)}
 		process.Stdout, process.Stderr = io.MultiWriter(&stdout, shown), shown
 	}
 	err = build.Run(ctx, process)

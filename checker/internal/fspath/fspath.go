@@ -22,6 +22,17 @@ func Shorten(path, dir string) string {
 	return path
 }
 
+// Real resolves the links in as much of path as exists.
+func Real(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if dir := filepath.Dir(path); dir != path {
+		return filepath.Join(Real(dir), filepath.Base(path))
+	}
+	return path
+}
+
 // IsDir reports whether path leads to a folder.
 func IsDir(path string) bool {
 	info, err := os.Stat(path)

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/internal/bom"
 )
 
@@ -33,16 +34,10 @@ type cause struct {
 }
 
 func (f Finding) cause() cause {
+	// A lit configuration resolves links, and a command line does not.
+	path := filepath.Join(fspath.Real(filepath.Dir(f.Path)), filepath.Base(f.Path))
 	// Re-indenting a file, or aligning its patterns, makes no new finding.
-	return cause{realPath(f.Path), f.Kind, strings.Join(strings.Fields(f.Subject), " ")}
-}
-
-// realPath gives a file one name, since a lit configuration resolves links and a command line does not.
-func realPath(path string) string {
-	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-		return filepath.Join(dir, filepath.Base(path))
-	}
-	return path
+	return cause{path, f.Kind, strings.Join(strings.Fields(f.Subject), " ")}
 }
 
 // Read adds the entries of a file, whose path is absolute.
@@ -55,7 +50,7 @@ func (b Baseline) Read(path string) error {
 	if len(data) > 0 && strings.TrimSpace(lines[0]) != baselineHeader {
 		return fmt.Errorf("%s:1: a baseline is UTF-8 text that starts with %q", path, baselineHeader)
 	}
-	dir := filepath.Dir(realPath(path))
+	dir := fspath.Real(filepath.Dir(path))
 	for i, line := range lines {
 		line = strings.TrimSpace(line)
 		if line == "" || line[0] == '#' {
@@ -119,7 +114,7 @@ func Revise(path string, findings []Finding, linted []string) ([]byte, error) {
 	maps.Copy(b, fresh)
 
 	out := bytes.NewBufferString(baselineHeader + "\n")
-	dir := filepath.Dir(realPath(path))
+	dir := fspath.Real(filepath.Dir(path))
 	for _, c := range slices.SortedFunc(maps.Keys(b), func(x, y cause) int {
 		return cmp.Or(cmp.Compare(x.path, y.path), cmp.Compare(x.kind, y.kind), cmp.Compare(x.subject, y.subject))
 	}) {

@@ -43,7 +43,7 @@ func Revived(findings []Finding, commands [][]string) error {
 	var enabled []string
 	for _, args := range commands {
 		if command := parseFileCheck(args, ""); command != nil {
-			enabled = append(enabled, prefixesOf(command)...)
+			enabled = append(enabled, command.Options.CheckPrefixes()...)
 		}
 	}
 	for _, f := range findings {
@@ -65,11 +65,4 @@ func parseFileCheck(args []string, dir string) *filecheck.Command {
 	}
 	command, _ := filecheck.ParseCommand(&tool.Call{Name: "FileCheck", Args: args, Dir: dir, Stdout: io.Discard, Stderr: io.Discard})
 	return command
-}
-
-func prefixesOf(command *filecheck.Command) []string {
-	if len(command.Options.Prefixes) == 0 {
-		return []string{"CHECK"}
-	}
-	return command.Options.Prefixes
 }

@@ -104,7 +104,7 @@ func (s *survey) fileCheck(c shell.Planned) {
 	}
 	u := &usage{isChecked: !c.Negated, tests: []string{s.Path}}
 	u.comments.add(command.Options.CommentPrefixes...)
-	u.prefixes.add(prefixesOf(command)...)
+	u.prefixes.add(command.Options.CheckPrefixes()...)
 	u.commands = [][]string{u.prefixes.list}
 	u.anyPrefix = slices.ContainsFunc(u.prefixes.list, isComputed)
 	path := s.Path

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/shell"
 )
 
@@ -141,9 +142,9 @@ func (p Paths) braced(name string) string {
 	switch {
 	case path == "":
 	case form == "real" && slashes:
-		return filepath.ToSlash(realPath(path))
+		return filepath.ToSlash(fspath.Real(path))
 	case form == "real":
-		return realPath(path)
+		return fspath.Real(path)
 	case form == "regex_replacement" && slashes:
 		return strings.NewReplacer("@", `\@`, "&", `\&`).Replace(filepath.ToSlash(path))
 	}
@@ -165,17 +166,6 @@ func (p Paths) path(letter string) (path string) {
 	}
 	if p.Slashes {
 		return filepath.ToSlash(path)
-	}
-	return path
-}
-
-// realPath resolves the links in as much of path as exists.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if dir := filepath.Dir(path); dir != path {
-		return filepath.Join(realPath(dir), filepath.Base(path))
 	}
 	return path
 }

@@ -121,9 +121,6 @@ func Extreme(v *ir.Value) MinMax {
 	return MinMax{}
 }
 
-// Has reports whether x is one of the operands.
-func (m MinMax) Has(x *ir.Value) bool { return m.A != nil && (m.A == x || m.B == x) }
-
 // Limit returns the value that the operation with a [MinMax.Pred] always chooses.
 func Limit(pred ir.Pred, width int) apint.Int {
 	if pred.IsLess() {

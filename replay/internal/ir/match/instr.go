@@ -60,14 +60,6 @@ func RightOf(v *ir.Value, op ir.Op, x *ir.Value) *ir.Value {
 	return nil
 }
 
-// LeftOf returns x if v is "x op y".
-func LeftOf(v *ir.Value, op ir.Op, y *ir.Value) *ir.Value {
-	if a, b := Operands(v, op); b == y {
-		return a
-	}
-	return nil
-}
-
 // Other returns y if v is "x op y" or "y op x".
 func Other(v *ir.Value, op ir.Op, x *ir.Value) *ir.Value {
 	a, b := Operands(v, op)
@@ -127,14 +119,6 @@ func FNeg(v *ir.Value) *ir.Value {
 		return b
 	}
 	return First(v, ir.OpFNeg)
-}
-
-// Extended returns x if v is a zero or sign extension of x.
-func Extended(v *ir.Value) *ir.Value {
-	if Op(v, ir.OpZExt) || Op(v, ir.OpSExt) {
-		return v.Operand(0)
-	}
-	return nil
 }
 
 // Address returns p if v is the address of the pointer p as an integer.
