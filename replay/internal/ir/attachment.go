@@ -18,7 +18,6 @@ const (
 	MDTBAA                  MDKind = 1
 	MDProf                  MDKind = 2
 	MDRange                 MDKind = 4
-	MDInvariantLoad         MDKind = 6
 	MDAliasScope            MDKind = 7
 	MDNoAlias               MDKind = 8
 	MDParallelLoopAccess    MDKind = 10
@@ -26,10 +25,8 @@ const (
 	MDDereferenceable       MDKind = 12
 	MDDereferenceableOrNull MDKind = 13
 	MDMakeImplicit          MDKind = 14
-	MDUnpredictable         MDKind = 15
 	MDAlign                 MDKind = 17
 	MDLoop                  MDKind = 18
-	MDSectionPrefix         MDKind = 20
 	MDAbsoluteSymbol        MDKind = 21
 	MDCallees               MDKind = 23
 	MDIrrLoop               MDKind = 24
@@ -39,9 +36,7 @@ const (
 	MDMemProf               MDKind = 34
 	MDCallsite              MDKind = 35
 	MDAssignID              MDKind = 38
-	MDCalleeType            MDKind = 42
 	MDCaptures              MDKind = 44
-	MDImplicitRef           MDKind = 46
 )
 
 var fixedKinds = []string{

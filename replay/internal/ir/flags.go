@@ -34,8 +34,6 @@ const (
 
 	// FastMath is all the floating-point flags.
 	FastMath = Reassoc | NoNaNs | NoInfs | NoSignedZeros | AllowReciprocal | AllowContract | ApproxFunc
-	// TailKinds is all the tail-call markers.
-	TailKinds = Tail | MustTail | NoTail
 )
 
 // A FlagWord is the keyword for some flags.

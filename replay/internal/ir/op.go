@@ -223,12 +223,3 @@ func (op Op) IsCall() bool { return op == OpCall || op == OpInvoke || op == OpCa
 func (op Op) IsEHPad() bool {
 	return op == OpLandingPad || op == OpCleanupPad || op == OpCatchPad || op == OpCatchSwitch
 }
-
-// IsCommutative reports whether the operands of a binary op may be swapped.
-func (op Op) IsCommutative() bool {
-	switch op {
-	case OpAdd, OpFAdd, OpMul, OpFMul, OpAnd, OpOr, OpXor:
-		return true
-	}
-	return false
-}

@@ -41,9 +41,6 @@ func (c Cmp) Swapped() Cmp { return Cmp{c.Pred.Swapped(), c.SameSign, c.B, c.A} 
 // Inverse returns the comparison with the opposite result.
 func (c Cmp) Inverse() Cmp { return Cmp{c.Pred.Inverse(), c.SameSign, c.A, c.B} }
 
-// Of returns the same comparison of other operands.
-func (c Cmp) Of(a, b *ir.Value) Cmp { return Cmp{c.Pred, c.SameSign, a, b} }
-
 // From returns the same comparison with x on the left, or no match if x is not an operand.
 func (c Cmp) From(x *ir.Value) Cmp {
 	switch x {

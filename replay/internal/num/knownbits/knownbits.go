@@ -53,9 +53,6 @@ func (k Bits) IsNegative() bool { return k.One.IsNegative() }
 // IsNonNegative reports whether the sign bit must be clear.
 func (k Bits) IsNonNegative() bool { return k.Zero.IsNegative() }
 
-// IsPositive reports whether the signed value must be above 0.
-func (k Bits) IsPositive() bool { return k.IsNonNegative() && k.IsNonZero() }
-
 // Min returns the least value, signed or unsigned.
 func (k Bits) Min(signed bool) apint.Int {
 	if signed && !k.IsNonNegative() {
