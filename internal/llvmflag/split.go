@@ -45,7 +45,7 @@ func Split(text string) []string {
 	return args
 }
 
-// ErrNoFile, from the reader of [ExpandFiles], leaves "@name" as an argument.
+// ErrNoFile is what the reader of [ExpandFiles] returns to leave "@name" as an argument.
 var ErrNoFile = errors.New("the argument names no file")
 
 // ExpandFiles replaces each "@name" by the arguments that read finds in that
