@@ -33,8 +33,8 @@ type check struct {
 	elsewhere int
 
 	// The editor sets these.
-	now                              wording
-	removed, isRewritten, hasArrived bool
+	now                 wording
+	removed, hasArrived bool
 	// isClosed is set for a check that is gone, if a chain closes over the gap.
 	isClosed bool
 	doubt    string

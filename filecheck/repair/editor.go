@@ -322,7 +322,7 @@ func (e *editor) adopt(r *rewriting) {
 	c := r.check
 	pattern, literal := e.render(r.draft, c.now.literal, c.Pattern())
 	if pattern != e.page.pattern(c.Directive, e.out.Strict) {
-		c.now.pattern, c.now.literal, c.isRewritten = pattern, literal, true
+		c.now.pattern, c.now.literal = pattern, literal
 		c.suspect(r.judge())
 		r.noteShortcuts()
 		if r.onlyUnties() {

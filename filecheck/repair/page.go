@@ -40,7 +40,7 @@ func newPage(f *File) *page {
 		}
 	}
 	for i := range f.Runs {
-		for _, prefix := range prefixesOf(&f.Runs[i].Options) {
+		for _, prefix := range f.Runs[i].Options.CheckPrefixes() {
 			if _, seen := p.users[prefix]; !seen {
 				p.prefixes = append(p.prefixes, prefix)
 			}

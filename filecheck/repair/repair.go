@@ -154,7 +154,7 @@ func (f *File) repair(ctx context.Context, forms []*form.Grammar) ([]Edit, *Erro
 	page := newPage(f)
 	jobs := make([]*job, len(f.Runs))
 	for i := range f.Runs {
-		jobs[i] = &job{ctx: ctx, page: page, index: i, run: &f.Runs[i], prefixes: prefixesOf(&f.Runs[i].Options)}
+		jobs[i] = &job{ctx: ctx, page: page, index: i, run: &f.Runs[i], prefixes: f.Runs[i].Options.CheckPrefixes()}
 		if err := jobs[i].solve(forms); err != nil {
 			err.Runs = []int{i}
 			return nil, err
@@ -291,10 +291,6 @@ func (j *job) parseLeniently() (err *Error) {
 		j.missing = unused[0]
 	}
 	return nil
-}
-
-func prefixesOf(o *filecheck.Options) []string {
-	return (&syntax.Options{Prefixes: o.Prefixes}).CheckPrefixes()
 }
 
 // verify checks the repaired text, whose lines came from the given ones.
