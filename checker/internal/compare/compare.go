@@ -69,7 +69,7 @@ type Comparison struct {
 	LacksChecks bool
 	// IsMissing reports that there is no file at ExpectedPath.
 	IsMissing bool
-	// IsCopy then reports that Actual is itself checked in.
+	// IsCopy reports that the first file of a stale cmp is itself checked in.
 	IsCopy bool
 	// Folder is the golden folder, if this is about one file of a "diff -r".
 	// IsSurplus then reports that the output has no such file.
@@ -172,13 +172,13 @@ func (r *Recorder) Add(c *Comparison) int {
 	}
 	if c.IsMissing {
 		c.Origin = r.vacancy(c.ExpectedPath)
-		c.IsCopy = (c.Kind == Cmp || c.Kind == CmpEnv) && r.origin(fspath.Absolute(c.Args[0], c.Dir), c.Actual) != nil
 	} else {
 		c.Origin = r.origin(c.ExpectedPath, c.Expected)
 	}
 	if c.IsMissing && c.Origin == nil {
 		return c.Status
 	}
+	c.IsCopy = c.Stale() && (c.Kind == Cmp || c.Kind == CmpEnv) && r.origin(fspath.Absolute(c.Args[0], c.Dir), c.Actual) != nil
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	c.Use = r.useOfAnyCopy(c.ExpectedPath)

@@ -64,7 +64,7 @@ func (r *Recorder) Distrust(c *Comparison) (line int, cause string) {
 		}
 	}
 	if line, message := r.complaint(c); message != "" {
-		return line, fmt.Sprintf("a program could not run or write (%q)", message)
+		return line, fmt.Sprintf("a program crashed, or could not run or write (%q)", message)
 	}
 	return 0, ""
 }

@@ -3,6 +3,7 @@ package compare
 import (
 	"bytes"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,14 +13,11 @@ import (
 	"github.com/relit-project/relit/tool"
 )
 
-// isFolderDiff reports whether a call of diff compares two trees, of which one may not exist yet.
-func (r *Recorder) isFolderDiff(call *tool.Call, files []string) bool {
-	isRecursive := func(arg string) bool {
-		return arg == "--recursive" || strings.HasPrefix(arg, "-") && strings.Contains(arg, "r") && !strings.ContainsAny(arg[1:], "-IxUC")
-	}
+// areFolders reports whether the operands of diff are two trees, of which one may not exist yet.
+func (r *Recorder) areFolders(call *tool.Call, files []string) bool {
 	isFolder := func(name string) bool { return fspath.IsDir(r.standIn("", call.Path(name))) }
 	isFile := func(name string) bool { return name == "-" || fspath.IsFile(r.standIn("", call.Path(name))) }
-	return slices.ContainsFunc(call.Args, isRecursive) && slices.ContainsFunc(files, isFolder) && !slices.ContainsFunc(files, isFile)
+	return slices.ContainsFunc(files, isFolder) && !slices.ContainsFunc(files, isFile)
 }
 
 // filesAt returns a file, or the files under a folder.
@@ -46,11 +44,11 @@ type tree struct {
 	isMade bool
 }
 
-func (r *Recorder) readTree(root string, args []string) (*tree, error) {
+func (r *Recorder) readTree(root string, excluded []string) (*tree, error) {
 	t := &tree{root: root, files: map[string][]byte{}}
 	for _, path := range r.filesAt(root) {
 		name := fspath.Shorten(path, root)
-		if isExcluded(name, args) {
+		if isExcluded(name, excluded) {
 			continue
 		}
 		data, err := r.ReadFile(path)
@@ -63,13 +61,18 @@ func (r *Recorder) readTree(root string, args []string) (*tree, error) {
 	return t, nil
 }
 
-// isExcluded applies the -x of the system's diff.
-func isExcluded(name string, args []string) bool {
-	for i, arg := range args {
-		pattern, isAttached := strings.CutPrefix(arg, "--exclude=")
-		if !isAttached && (i == 0 || args[i-1] != "-x" && args[i-1] != "--exclude") {
-			continue
-		}
+// exclusions returns the patterns of the -x and -X of the system's diff.
+func exclusions(call *tool.Call, options map[string][]string) []string {
+	patterns := options["x"]
+	for _, name := range options["X"] {
+		list, _ := os.ReadFile(call.Path(name)) // diff has failed on it too.
+		patterns = append(patterns, strings.FieldsFunc(string(list), func(c rune) bool { return c == '\n' || c == '\r' })...)
+	}
+	return patterns
+}
+
+func isExcluded(name string, patterns []string) bool {
+	for _, pattern := range patterns {
 		for element := range strings.SplitSeq(name, string(filepath.Separator)) {
 			if matched, _ := filepath.Match(pattern, element); matched {
 				return true
@@ -81,12 +84,12 @@ func isExcluded(name string, args []string) bool {
 
 // addFolder records a "diff -r" as one comparison for each file, and returns
 // the status that the test should see.
-func (r *Recorder) addFolder(whole *Comparison, first, second string) int {
-	actual, err := r.readTree(first, whole.Args)
+func (r *Recorder) addFolder(whole *Comparison, excluded []string, first, second string) int {
+	actual, err := r.readTree(first, excluded)
 	if err != nil {
 		return whole.Status
 	}
-	expected, err := r.readTree(second, whole.Args)
+	expected, err := r.readTree(second, excluded)
 	if err != nil {
 		return whole.Status
 	}

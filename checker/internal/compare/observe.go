@@ -32,14 +32,7 @@ func Files(program string, call *tool.Call) []string {
 		}
 		return nil
 	}
-	var files []string
-	for i := 0; i < len(call.Args); i++ {
-		if arg := call.Args[i]; len(arg) < 2 || arg[0] != '-' {
-			files = append(files, arg)
-		} else if slices.Contains(valueFlags[program], arg) {
-			i++
-		}
-	}
+	_, files := splitArgs(program, call.Args)
 	return files
 }
 
@@ -48,12 +41,6 @@ func ParseFileCheck(call tool.Call) *filecheck.Command {
 	call.Name, call.Stdout, call.Stderr = string(FileCheck), io.Discard, io.Discard
 	command, _ := filecheck.ParseCommand(&call)
 	return command
-}
-
-// valueFlags lists the options whose value is the next argument.
-var valueFlags = map[string][]string{
-	"diff": {"-C", "-F", "-I", "-L", "-U", "-W", "-x", "--exclude", "--ignore-matching-lines", "--label", "--width"},
-	"cmp":  {"-i", "-n", "--bytes", "--ignore-initial"},
 }
 
 // A Call is a run of a watched program, whose name starts Args.
@@ -99,11 +86,14 @@ func (r *Recorder) Observe(site Site, program string, call *tool.Call, run func(
 		return c.Status
 	}
 	files := Files(program, call)
-	if len(files) != 2 {
+	options, _ := splitArgs(program, call.Args)
+	// The output says nothing of the part of a golden that cmp passes over.
+	isPartial := c.Kind == Cmp && (options["i"] != nil || options["n"] != nil)
+	if len(files) != 2 || isPartial {
 		return c.Status
 	}
-	if c.Kind == Diff && r.isFolderDiff(call, files) {
-		return r.addFolder(c, fspath.Clean(call.Path(files[0])), fspath.Clean(call.Path(files[1])))
+	if c.Kind == Diff && options["r"] != nil && r.areFolders(call, files) {
+		return r.addFolder(c, exclusions(call, options), fspath.Clean(call.Path(files[0])), fspath.Clean(call.Path(files[1])))
 	}
 	var sides [2]side
 	for i, name := range files {

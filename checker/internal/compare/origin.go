@@ -42,6 +42,14 @@ type Origin struct {
 // MarkerStart returns the offset in File of the line that names a member or a section.
 func (o *Origin) MarkerStart() int { return bytes.LastIndexByte(o.File[:o.Part.Start-1], '\n') + 1 }
 
+// LineEnd returns what ends the lines of a text, going by its first.
+func LineEnd(text []byte) string {
+	if at := bytes.IndexByte(text, '\n'); at > 0 && text[at-1] == '\r' {
+		return "\r\n"
+	}
+	return "\n"
+}
+
 // Unpacked notes that parts of the file at path, whose content is file, now lie under dir.
 func (r *Recorder) Unpacked(container Container, path string, file []byte, parts []archive.Part, dir string) {
 	outer := r.origin(path, file)
@@ -57,7 +65,7 @@ func (r *Recorder) Unpacked(container Container, path string, file []byte, parts
 		r.unpacked, r.appendices = make(map[string]*Origin, len(parts)), map[string]*Origin{}
 	}
 	appendix := &Origin{Container: container, Path: outer.Path, File: outer.File, IsNew: true, Marker: "-- "}
-	appendix.Part = archive.Part{Start: outer.Part.End, End: outer.Part.End, CRLF: bytes.HasSuffix(file, []byte("\r\n"))}
+	appendix.Part = archive.Part{Start: outer.Part.End, End: outer.Part.End, CRLF: LineEnd(file) == "\r\n"}
 	r.appendices[filepath.Clean(dir)] = appendix
 	for _, part := range parts {
 		part.Start += outer.Part.Start

@@ -23,7 +23,7 @@ func hashPiece(text []byte) uint32 { return binary.LittleEndian.Uint32(text) * 2
 
 var pieces = sync.OnceValue(func() *[1 << 12][]piece {
 	var pieces [1 << 12][]piece
-	for _, s := range slices.Concat(breakdowns, denials) {
+	for _, s := range slices.Concat(breakdowns, denials, panics) {
 		for offset := range stride {
 			hash := hashPiece([]byte(s.text[offset:]))
 			pieces[hash] = append(pieces[hash], piece{[]byte(s.text), offset})

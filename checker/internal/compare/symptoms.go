@@ -69,6 +69,9 @@ var denials = []symptom{
 	{"peration not permitted", couldNot},
 }
 
+// panics are how Go and Rust report a crash. The status that follows is like any other failure's.
+var panics = []symptom{{"goroutine ", `^goroutine \d+ .*\[running.*\]:$`}, {"panicked at", `^thread '.*' (\(\d+\) )?panicked at`}}
+
 // find returns the first line that has the symptom, or "".
 func (s symptom) find(text []byte) string {
 	if !bytes.Contains(text, []byte(s.text)) {
@@ -103,6 +106,11 @@ func (c *Comparison) denial(output []byte) string {
 			return line
 		}
 	}
+	for _, s := range panics {
+		if line := s.find(output); line != "" && !c.expects("panic") && !c.expects("fatal error") && !c.expects(s.text) {
+			return line
+		}
+	}
 	return ""
 }
 
@@ -112,7 +120,7 @@ func (c *Comparison) expects(words string) bool {
 }
 
 var excuses = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[Nn]o such file or directory|[Pp]ermission denied|command not found`)
+	return regexp.MustCompile(`[Nn]o such file or directory|[Pp]ermission denied|(command|file) not found`)
 })
 
 // Excuse returns words in the new text of an expectation that may be what the test

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relit-project/relit/checker/internal/compare"
 	"github.com/relit-project/relit/checker/internal/verify"
 	"github.com/relit-project/relit/filecheck/repair"
+	"github.com/relit-project/relit/internal/bom"
 	"github.com/relit-project/relit/internal/linediff"
 )
 
@@ -22,9 +24,9 @@ type lineChange struct {
 // comments repairs the expectations of a compiler that checks its own diagnostics.
 func comments(_ context.Context, wants []*Want) ([]repair.Edit, error) {
 	part := &wants[0].Origin.Part
+	text := bom.Trim(wants[0].Origin.File[part.Start:part.End])
 	// The padding of split-file --leading-lines counts towards the compiler's line numbers.
-	lines := slices.Concat(make([]string, strings.Count(string(part.Data[:part.Padding]), "\n")),
-		linediff.Lines(wants[0].Origin.File[part.Start:part.End]))
+	lines := slices.Concat(make([]string, strings.Count(string(part.Data[:part.Padding]), "\n")), linediff.Lines(text))
 	bare := make([]string, len(lines))
 	for i, line := range lines {
 		bare[i] = strings.TrimRight(line, "\r\n")
@@ -33,7 +35,7 @@ func comments(_ context.Context, wants []*Want) ([]repair.Edit, error) {
 	for run, w := range wants {
 		source := verify.Source{
 			Mode: *verify.ModeOf(w.Args), Lines: bare, Findings: verify.Parse(string(w.Actual)), Volatile: w.volatilePaths(),
-			Is: func(file string) bool { return slices.Contains(w.Names, file) },
+			Is: func(file string) bool { return file == "" || slices.Contains(w.Names, file) },
 		}
 		changes, err := source.Changes()
 		if err != nil {
@@ -54,10 +56,10 @@ func comments(_ context.Context, wants []*Want) ([]repair.Edit, error) {
 		}
 	}
 	var edits []repair.Edit
-	offset := part.Start
+	offset := part.End - len(text)
 	for i, line := range lines {
 		if changes := byLine[i+1]; changes != nil {
-			e := changeLine(line, bare[i], changes)
+			e := changeLine(line, bare[i], compare.LineEnd(text), changes)
 			// Without its last line, a continued comment would swallow the code below.
 			if e.Text == "" && i > 0 && strings.HasSuffix(bare[i-1], `\`) {
 				e.Text = "//" + line[len(bare[i]):]
@@ -71,7 +73,7 @@ func comments(_ context.Context, wants []*Want) ([]repair.Edit, error) {
 }
 
 // changeLine returns the edit of one line, which is bare without its ending.
-func changeLine(line, bare string, changes []lineChange) repair.Edit {
+func changeLine(line, bare, lineEnd string, changes []lineChange) repair.Edit {
 	slices.SortStableFunc(changes, func(a, b lineChange) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	e := Edit{Edit: repair.Edit{Run: changes[0].run, Output: repair.Lines{From: changes[0].Row, To: changes[0].Row + 1}}}
 	done, hasRemoval := 0, false
@@ -88,8 +90,8 @@ func changeLine(line, bare string, changes []lineChange) repair.Edit {
 	if hasRemoval { // A comment that is left empty goes too.
 		e.Text = strings.TrimRight(regexp.MustCompile(`\s*(?://\s*$|/\*\s*\*/|//\s*( //))`).ReplaceAllString(e.Text, "$1"), " \t")
 	}
-	if ending := line[len(bare):]; e.Text != "" {
-		e.Text = strings.ReplaceAll(e.Text, "\n", cmp.Or(ending, "\n")) + ending
+	if e.Text != "" {
+		e.Text = strings.ReplaceAll(e.Text, "\n", lineEnd) + line[len(bare):]
 	}
 	return e.Edit
 }

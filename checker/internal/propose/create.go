@@ -23,9 +23,6 @@ func (w *Want) introduce(e *Edit) {
 	if line := w.lineThatNames(name); line > 0 && !fspath.IsDir(w.Folder) {
 		e.AddDoubt(fmt.Sprintf("line %d names %s too, so it may be output that the test no longer makes", line, name))
 	}
-	if w.IsCopy {
-		e.AddDoubt(fmt.Sprintf("the test has not changed %s, so %s may be output that it no longer makes", w.Args[0], name))
-	}
 	if similar := unusedNamesake(o); similar != "" && w.Folder == "" {
 		e.AddDoubt(fmt.Sprintf("%s may be a misspelling of %s, which nothing uses", o.Part.Name, similar))
 	}

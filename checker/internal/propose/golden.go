@@ -49,8 +49,22 @@ func golden(_ context.Context, wants []*Want) ([]repair.Edit, error) {
 		}
 	case len(bytes.TrimSpace(data)) == 0 && len(bytes.TrimSpace(first.Expected)) > 0:
 		e.Doubt = "the output is empty, so " + first.Expectation() + " would lose all its text"
+	case first.IsCopy:
+		e.Doubt = fmt.Sprintf("the test has not changed %s, so that may not be the output", first.Args[0])
+	case isCollapse(first.Expected, data):
+		e.Doubt = first.Expectation() + " would lose all its lines for a few others, as when a program fails"
 	}
 	return []repair.Edit{e}, nil
+}
+
+// isCollapse reports whether a text has given way to one that is a fifth as long or less, with no line in common.
+func isCollapse(old, new []byte) bool {
+	const ratio = 5
+	if bytes.Count(old, []byte("\n")) < ratio*max(1, bytes.Count(new, []byte("\n"))) || len(old) < len(new) {
+		return false
+	}
+	edits := linediff.Edits(linediff.Lines(old), linediff.Lines(new))
+	return len(edits) == 1 && edits[0].NewEnd-edits[0].NewStart == len(linediff.Lines(new))
 }
 
 // isLinked reports whether there is a symbolic link on the way from a folder down to a file.
@@ -80,8 +94,7 @@ func (w *Want) wanted() []byte {
 	if key == nil {
 		return w.Actual
 	}
-	firstLine, _, _ := bytes.Cut(w.Expected, []byte("\n"))
-	isCRLF := bytes.HasSuffix(firstLine, []byte("\r")) || w.Origin.Container == compare.SplitFileSection && w.Origin.Part.CRLF
+	isCRLF := compare.LineEnd(w.Expected) == "\r\n" || w.Origin.Container == compare.SplitFileSection && w.Origin.Part.CRLF
 	return splice(w.Expected, w.Actual, key, key, func(line string, _ []string) string {
 		converted := strings.Replace(line, "\r\n", "\n", 1)
 		if isCRLF {

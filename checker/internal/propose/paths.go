@@ -2,6 +2,7 @@ package propose
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,8 +29,16 @@ func (w *Want) refuseWorkFolder(data []byte) error {
 }
 
 func (w *Want) refuseSourceFolder(data []byte) error {
+	// JSON may escape the separators.
+	unescape := func(text []byte) []byte {
+		if bytes.IndexByte(text, '\\') < 0 {
+			return text
+		}
+		return []byte(strings.NewReplacer(`\/`, `/`, `\\`, `\`).Replace(string(text)))
+	}
+	data = unescape(data)
 	for _, folder := range w.sourceFolders() {
-		if at := indexPath(data, folder); at >= 0 && indexPath(w.Expected, folder) < 0 {
+		if at := indexPath(data, folder); at >= 0 && indexPath(unescape(w.Expected), folder) < 0 {
 			return w.refusePath(data[:at], "source tree", "$SRCDIR")
 		}
 	}
@@ -106,9 +115,21 @@ func (w *Want) volatilePaths() *regexp.Regexp {
 	return regexp.MustCompile(`(?:` + strings.Join(folders, "|") + `)[^\s:'")]*`)
 }
 
-// isOutsideTree reports whether the expectation is kept far from its test, as a file of the system is.
-func (w *Want) isOutsideTree() bool {
-	path, folder := w.Origin.Path, filepath.Dir(w.Test)
-	isAround := func(top string) bool { return fspath.IsWithin(path, top) }
-	return !slices.ContainsFunc([]string{folder, w.tree, Repository(w.Test)}, isAround) && fspath.Enclosing(path, folder) == ""
+// outsideTree returns the file of the expectation if that is far from its test, as
+// one of the system is, or else "". A link does not bring it any nearer.
+func (w *Want) outsideTree() string {
+	real := func(path string) string {
+		end, _ := filepath.EvalSymlinks(path) // It may be new.
+		return cmp.Or(end, path)
+	}
+	isNear := func(path, test, tree string) bool {
+		isAround := func(top string) bool { return fspath.IsWithin(path, top) }
+		folder := filepath.Dir(test)
+		return slices.ContainsFunc([]string{folder, tree, Repository(test)}, isAround) || fspath.Enclosing(path, folder) != ""
+	}
+	path := real(w.Origin.Path)
+	if isNear(path, w.Test, w.tree) || isNear(path, real(w.Test), real(w.tree)) {
+		return ""
+	}
+	return path
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/relit-project/relit/filecheck/repair"
+	"github.com/relit-project/relit/internal/bom"
 	"github.com/relit-project/relit/internal/linediff"
 )
 
@@ -18,9 +19,8 @@ import (
 // literal words, or the count, and never what is regular about a pattern.
 func patterns(_ context.Context, wants []*Want) (edits []repair.Edit, err error) {
 	file := wants[0].Origin.File
-	lines := linediff.Lines(file)
+	lines := linediff.Lines(bom.Trim(file))
 	for run, w := range wants {
-		start := len(strings.Join(lines[:w.Line-1], ""))
 		siblings := siblingsOf(lines, w.Line-1)
 		e, err := w.repairPattern(lines[w.Line-1], siblings)
 		if err != nil {
@@ -30,7 +30,8 @@ func patterns(_ context.Context, wants []*Want) (edits []repair.Edit, err error)
 		if slices.Contains(siblings, e.Text) {
 			e.Doubt = "another line checks for the same text already"
 		}
-		e.Start, e.End, e.Run = start, start+len(lines[w.Line-1]), run
+		e.Start = len(file) - len(strings.Join(lines[w.Line-1:], ""))
+		e.End, e.Run = e.Start+len(lines[w.Line-1]), run
 		edits = append(edits, e)
 	}
 	return edits, nil
@@ -42,7 +43,7 @@ func siblingsOf(lines []string, at int) (siblings []string) {
 		for i := at + step; i >= 0 && i < len(lines); i += step {
 			if patternCommand().MatchString(lines[i]) {
 				siblings = append(siblings, lines[i])
-			} else if !strings.HasPrefix(lines[i], "#") {
+			} else if text := strings.TrimSpace(lines[i]); text != "" && text[0] != '#' {
 				break
 			}
 		}
@@ -79,8 +80,7 @@ func (w *Want) repairPattern(line string, siblings []string) (e repair.Edit, err
 		e.Doubt = fmt.Sprintf("little is left of %#q, so its line can only be guessed", pattern)
 	}
 	for _, c := range found[0].changes {
-		isTaken := func(word literal) bool { return word.text == c.new }
-		if c.isRenumbering() && slices.ContainsFunc(literalsOf(strings.Join(siblings, "")), isTaken) {
+		if slices.ContainsFunc(siblings, func(sibling string) bool { return c.isTakenBy(sibling, w.Actual) }) {
 			e.Doubt = fmt.Sprintf("%s is gone, and another line is about %s already", c.text, c.new)
 		}
 	}
@@ -92,6 +92,27 @@ func (w *Want) repairPattern(line string, siblings []string) (e repair.Edit, err
 	return e, err
 }
 
+// isTakenBy reports whether another line of patterns spells out the new text, as a
+// numbered name or in the same place of the output.
+func (c change) isTakenBy(line string, output []byte) bool {
+	from := len(patternCommand().FindString(line))
+	pattern := strings.NewReplacer("''", "'", "'", "").Replace(line[from:wordEnd(line, from)])
+	if !slices.ContainsFunc(literalsOf(pattern), func(word literal) bool { return word.text == c.new }) {
+		return false
+	}
+	re, err := regexp.Compile("(?m)" + pattern)
+	covers := func(match []int) bool { return match[0] <= c.at && c.at < match[1] }
+	return c.isRenumbering() || err == nil && slices.ContainsFunc(re.FindAllIndex(output, -1), covers)
+}
+
+// wordEnd returns the end of the word of a scenario's line that starts at an offset.
+func wordEnd(line string, at int) int {
+	for isQuoted := false; at < len(line) && (isQuoted || !strings.ContainsRune(" \t\r\n#", rune(line[at]))); at++ {
+		isQuoted = isQuoted != (line[at] == '\'')
+	}
+	return at
+}
+
 func (w *Want) outputAt(offset int) repair.Lines {
 	line := bytes.Count(w.Actual[:offset], []byte("\n"))
 	return repair.Lines{From: line, To: line + 1}
@@ -99,24 +120,22 @@ func (w *Want) outputAt(offset int) repair.Lines {
 
 // writePattern makes changes to a pattern as a line has it: from an offset on, and with quotes and variables.
 func writePattern(line string, from int, pattern string, changes []change) (string, error) {
-	end := from
-	for isQuoted := false; end < len(line) && (isQuoted || !strings.ContainsRune(" \t\r\n#", rune(line[end]))); end++ {
-		isQuoted = isQuoted != (line[end] == '\'')
-	}
+	end := wordEnd(line, from)
 	original := line[from:end]
 	written := original
 	for _, c := range slices.Backward(changes) {
 		// It is in the same place among the occurrences of its text.
-		pieces := strings.Split(original, c.text)
+		old := strings.ReplaceAll(c.text, "'", "''")
+		pieces := strings.Split(original, old)
 		if len(pieces) != strings.Count(pattern, c.text)+1 {
 			return "", fmt.Errorf("%q is stale, and comes from a variable", c.text)
 		}
-		at := len(strings.Join(pieces[:strings.Count(pattern[:c.start], c.text)+1], c.text))
+		at := len(strings.Join(pieces[:strings.Count(pattern[:c.start], c.text)+1], old))
 		text := strings.ReplaceAll(c.spelling(len(pattern)), "'", "''")
 		if strings.Count(original[:at], "'")%2 == 0 && strings.ContainsAny(text, " \t'#$") {
 			text = "'" + text + "'"
 		}
-		written = written[:at] + text + written[at+len(c.text):]
+		written = written[:at] + text + written[at+len(old):]
 	}
 	return line[:from] + written + line[end:], nil
 }

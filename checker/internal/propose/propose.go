@@ -106,8 +106,8 @@ func Edits(ctx context.Context, wants []*Want) (edits []Edit, err error) {
 		if first.Origin.IsNew {
 			first.introduce(firstEdit)
 		}
-		if first.isOutsideTree() {
-			firstEdit.AddDoubt(first.Origin.Path + " is outside the test's source tree")
+		if path := first.outsideTree(); path != "" {
+			firstEdit.AddDoubt(path + " is outside the test's source tree")
 		}
 	}
 	return arrange(wants[0].Origin.File, edits)
@@ -129,7 +129,7 @@ func arrange(file []byte, edits []Edit) ([]Edit, error) {
 			return nil, disagreement(edits[i-1].Want, e.Want)
 		}
 		if e.Start == len(file) && e.Text != "" && !isEnded {
-			e.Text = "\n" + e.Text
+			e.Text = compare.LineEnd(file) + e.Text
 		}
 		if e.End == len(file) && (e.Start < e.End || e.Text != "") {
 			isEnded = e.Text == "" || strings.HasSuffix(e.Text, "\n")

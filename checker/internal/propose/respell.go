@@ -16,6 +16,7 @@ const (
 	anyNumber = `0x[0-9a-fA-F]+|(?:\B-)?\d+(?:\\?\.\d+)?`
 	anyWord   = `[A-Za-z_]\w*`
 	anyPhrase = `\w+(?:[^\w\n]+\w+){0,3}?\b`
+	anyMarks  = `[^\w\n]+`
 )
 
 // A literal is a piece of a regular expression that stands for itself.
@@ -55,6 +56,8 @@ func literalsOf(pattern string) (words []literal) {
 type change struct {
 	literal
 	new string
+	// at is where the output has it.
+	at int
 }
 
 // spelling returns the new text for a pattern that had the given length.
@@ -73,7 +76,7 @@ func (c change) spelling(length int) string {
 // isSlight reports whether the new text is surely the same thing as the old.
 func (c change) isSlight() bool {
 	limit := len(c.text)/4 + 1
-	return c.shape == anyNumber || c.isRenumbering() || editdistance.Within(c.text, c.new, limit) < limit
+	return c.shape == anyNumber || c.shape == anyMarks || c.isRenumbering() || editdistance.Within(c.text, c.new, limit) < limit
 }
 
 // isRenumbering reports whether only the number at the end of a name changes.
@@ -115,16 +118,22 @@ func respellings(pattern string, output []byte) (guesses []respelling) {
 }
 
 // stagesOf lists the sets of literals that may be stale, by how much that would change: the
-// numbers or one word, then both, then the numbers and an inner phrase of up to three words.
-func stagesOf(pattern string, words []literal) (stages [5][][]literal) {
+// numbers or one word, then both, then the numbers and an inner phrase of up to three words,
+// then the numbers and the punctuation between the words.
+func stagesOf(pattern string, words []literal) (stages [6][][]literal) {
 	numbers := func(words []literal) []literal {
 		return slices.DeleteFunc(slices.Clone(words), func(word literal) bool { return word.shape != anyNumber })
 	}
 	stages[0] = [][]literal{numbers(words)}
+	var marks []literal
 	for i, word := range words {
+		if i > 0 && plainMarks().MatchString(pattern[words[i-1].end:word.start]) {
+			marks = append(marks, literal{words[i-1].end, word.start, pattern[words[i-1].end:word.start], anyMarks, 0})
+		}
+		marks = append(marks, numbers(words[i:i+1])...)
 		stages[0] = append(stages[0], []literal{word})
 		stages[1] = append(stages[1], slices.Concat(numbers(words[:i]), []literal{word}, numbers(words[i+1:])))
-		for n := 1; n <= 3 && i > 0 && i+n < len(words); n++ {
+		for n := 1; n <= 3 && i > 0 && i+n <= len(words) && words[i+n-1].end < len(pattern); n++ {
 			end := words[i+n-1].end
 			phrase := literal{word.start, end, pattern[word.start:end], anyPhrase, n}
 			if regexp.QuoteMeta(phrase.text) == phrase.text {
@@ -132,8 +141,12 @@ func stagesOf(pattern string, words []literal) (stages [5][][]literal) {
 			}
 		}
 	}
+	stages[5] = [][]literal{marks}
 	return stages
 }
+
+// plainMarks matches blanks and punctuation that stand for themselves.
+var plainMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[^\w\\.^$|?*+()\[\]{}]|\\\W)+$`) })
 
 // fill returns what the output has in the place of some of a pattern's words.
 func fill(pattern string, words, open []literal, output []byte) (found []respelling) {
@@ -153,7 +166,7 @@ func fill(pattern string, words, open []literal, output []byte) (found []respell
 			if m[group] < 0 {
 				continue
 			}
-			c := change{l, string(output[m[group]:m[group+1]])}
+			c := change{l, string(output[m[group]:m[group+1]]), m[group]}
 			if c.new == l.text || regexp.QuoteMeta(c.new) == l.text {
 				continue
 			}

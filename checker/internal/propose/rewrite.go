@@ -8,7 +8,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/relit-project/relit/checker/internal/runline"
 	"github.com/relit-project/relit/filecheck/repair"
 	"github.com/relit-project/relit/internal/linediff"
 )
@@ -19,7 +21,7 @@ var Nowhere = repair.Lines{From: -1, To: -1}
 // Rewrite returns the edits that give a check file the text which a script has
 // made for it. The wants are its uses by FileCheck, and the error is a refusal.
 //
-// A script's edits are sure, unless they change a RUN line, leave a function unchecked or drop a NOT.
+// A script's edits are sure, unless they change a RUN line or the input, leave a function unchecked or drop a NOT.
 func Rewrite(ctx context.Context, wants []*Want, text []byte) ([]Edit, error) {
 	stale := wants[slices.IndexFunc(wants, (*Want).Stale)]
 	old, new := linediff.Lines(stale.Origin.File), linediff.Lines(text)
@@ -32,8 +34,15 @@ func Rewrite(ctx context.Context, wants []*Want, text []byte) ([]Edit, error) {
 		edits = append(edits, Edit{e, stale})
 	}
 	for i, e := range edits {
-		if bytes.Contains(stale.Origin.File[e.Start:e.End], []byte("RUN:")) {
+		replaced := stale.Origin.File[e.Start:e.End]
+		if stale.namesOwnFolder(e.Text) && !stale.namesOwnFolder(string(stale.Origin.File)) {
+			return nil, fmt.Errorf("%s: the script would put a path of this machine in %s", stale.Place(), stale.Expectation())
+		}
+		if runline.HasKeyword(replaced) || runline.HasKeyword([]byte(e.Text)) {
 			edits[i].AddDoubt("the script changes what the test runs")
+		}
+		if line := lostInput(replaced, text); line != "" {
+			edits[i].AddDoubt(fmt.Sprintf("the script changes %q, which is no check", line))
 		}
 	}
 	hasNot := false
@@ -56,6 +65,22 @@ func Rewrite(ctx context.Context, wants []*Want, text []byte) ([]Edit, error) {
 		}
 	}
 	return edits, nil
+}
+
+// checkOrComment matches a line that has a directive of any prefix, or only a comment.
+var checkOrComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(;|//|#( |$)|\W*[A-Z][\w{}-]*:)`)
+})
+
+// lostInput returns one of some lines that the test feeds to its programs, and that text no longer has, or "".
+func lostInput(lines, text []byte) string {
+	for line := range bytes.Lines(lines) {
+		line = bytes.TrimSpace(line)
+		if !checkOrComment().Match(line) && !bytes.Contains(text, line) {
+			return string(line)
+		}
+	}
+	return ""
 }
 
 // countLines counts those with a LABEL or a NOT that directive matches.

@@ -13,6 +13,7 @@ import (
 	"github.com/relit-project/relit/checker/internal/program"
 	"github.com/relit-project/relit/checker/internal/propose"
 	"github.com/relit-project/relit/checker/internal/shell"
+	"github.com/relit-project/relit/checker/internal/verify"
 	"github.com/relit-project/relit/tool"
 )
 
@@ -24,6 +25,8 @@ type claim struct {
 	part string
 	// directive, if set, matches the only lines that it uses.
 	directive *regexp.Regexp
+	// comment, if set, matches the expected diagnostics that it checks too.
+	comment *regexp.Regexp
 	// isInput reports that it is not a comparison, and so passes over a test's checks.
 	isInput bool
 }
@@ -53,13 +56,16 @@ func (x *index) addClaims(m *member, r *reading) {
 	for _, command := range x.Unrun(m.test, r.plan, reached) {
 		c := claim{doubt: fmt.Sprintf("%s:%d uses the same text, and %s", place, command.Line, why), isInput: !compares(command)}
 		checkFile, directive := checksOf(command)
+		if mode := verify.ModeOf(command.Args); mode != nil {
+			c.comment = propose.Directives(mode.Prefixes, `-(?:error|warning|note|remark|no-diagnostics)`)
+		}
 		for _, path := range pathsIn(command) {
 			c.part, c.directive = "", nil
 			if path == checkFile {
 				c.directive = directive
 			}
 			for _, f := range x.reached(path) {
-				if f != own || !c.isInput {
+				if f != own || !c.isInput || c.comment != nil {
 					f.claims = append(f.claims, c)
 				}
 			}
@@ -103,11 +109,14 @@ func (b *batch) addDoubts(f *file) {
 
 func (c claim) isTouchedBy(e *propose.Edit, f *file) bool {
 	o, isGolden := e.Want.Origin, e.Want.Kind.IsGolden()
+	touches := func(re *regexp.Regexp) bool { return re.Match(f.before[e.Start:e.End]) || re.MatchString(e.Text) }
 	switch {
 	case c.part != "" && (o.Container == compare.WholeFile || !strings.HasSuffix(c.part, "/"+o.Part.Name)):
 		return false
 	case c.directive != nil:
-		return c.directive.Match(f.before[e.Start:e.End]) || c.directive.MatchString(e.Text)
+		return touches(c.directive)
+	case c.comment != nil && touches(c.comment):
+		return true
 	case c.isInput:
 		return isGolden || !f.isTest
 	}

@@ -22,7 +22,7 @@ func obstacle(wants []*propose.Want) string {
 		case w.IsAmbiguous:
 			return w.Place() + ": both files are checked in and the test has changed neither, so there is no output to accept"
 		case w.ExpectedPath == "":
-			return w.Place() + ": the golden comes on standard input; name it as an argument instead"
+			return w.Place() + ": no argument of the comparison is a checked-in file; name the golden there"
 		case w.Origin == nil && w.Kind == compare.Cmp && strings.HasSuffix(w.Test, ".txtar"):
 			return fmt.Sprintf("%s: %s was made or changed during the run, and the golden is cmp's second file", w.Place(), w.Expectation())
 		case w.Origin == nil:

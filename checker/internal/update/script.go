@@ -13,6 +13,7 @@ import (
 	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/propose"
 	"github.com/relit-project/relit/checker/internal/suite"
+	"github.com/relit-project/relit/internal/bom"
 )
 
 // scriptOf returns the name of the script that has written a file's checks, or "".
@@ -104,13 +105,23 @@ var interpreters = map[string]string{".py": "python3", ".sh": "bash", ".pl": "pe
 
 // runScript has a file's script rewrite a copy of its new text, and returns the result.
 func (b *batch) runScript(ctx context.Context, f *file) ([]byte, error) {
-	overlay, err := b.standIns([]*file{f})
+	// A byte order mark would hide the first line from a script.
+	body := bom.Trim(f.after)
+	mark := f.after[:len(f.after)-len(body)]
+	copies := []*file{{names: f.names, after: body}}
+	// It may write the test's other expectations too, and must not reach the real ones.
+	for _, m := range f.users {
+		copies = append(copies, b.copiesOf(m.files, []*file{f})...)
+	}
+	overlay, err := b.standIns(copies)
 	if err != nil {
 		return nil, err
 	}
 	test := f.script.test
 	standIn := overlay[test.Path]
-	linkNeighbours(test.Path, standIn, test.Suite.SourceRoot, f.after)
+	for name, path := range overlay {
+		linkNeighbours(name, path, test.Suite.SourceRoot, f.after)
+	}
 	args := []string{f.script.path, standIn}
 	if interpreter, ok := interpreters[filepath.Ext(f.script.path)]; ok {
 		args = slices.Insert(args, 0, interpreter)
@@ -120,9 +131,8 @@ func (b *batch) runScript(ctx context.Context, f *file) ([]byte, error) {
 	}
 	text, err := os.ReadFile(standIn)
 	// Scripts tend to write plain newlines, whatever they have read.
-	first, _, _ := bytes.Cut(f.after, []byte("\n"))
-	if bytes.HasSuffix(first, []byte("\r")) && !bytes.Contains(text, []byte("\r\n")) {
-		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+	if !bytes.Contains(text, []byte("\r\n")) {
+		text = bytes.ReplaceAll(text, []byte("\n"), []byte(compare.LineEnd(f.after)))
 	}
-	return text, err
+	return slices.Concat(mark, bom.Trim(text)), err
 }

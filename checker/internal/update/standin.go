@@ -21,25 +21,55 @@ func (b *batch) overlay() (map[string]string, error) {
 	if slices.ContainsFunc(b.files, func(f *file) bool { return f.folders != nil || f.after == nil || f.needsNeighbours() }) {
 		root = b.ScratchPath()
 	}
-	overlay, err := standInsUnder(root, b.files)
+	// A compiler finds the stand-in of a header from that of its includer, or of its folder.
+	var includers []*file
+	var headers []string
+	for _, f := range b.files {
+		if f.isVerified() && !f.isTest {
+			headers = append(headers, f.names...)
+			for _, m := range f.users {
+				includers = append(includers, b.copiesOf([]string{m.test.Path}, b.files)...)
+			}
+		}
+	}
+	overlay, err := standInsUnder(root, slices.Concat(includers, b.files))
 	if err != nil {
 		return nil, err
 	}
+	for _, name := range headers {
+		overlay[filepath.Dir(name)] = filepath.Dir(overlay[name])
+	}
 	for _, f := range b.files {
 		if f.folders == nil && f.needsNeighbours() {
-			for _, name := range f.names {
-				linkNeighbours(name, overlay[name], f.users[0].test.Suite.SourceRoot, f.after)
+			for _, near := range append(includers, f) {
+				for _, name := range near.names {
+					linkNeighbours(name, overlay[name], f.users[0].test.Suite.SourceRoot, near.after)
+				}
 			}
 		}
 	}
 	return overlay, nil
 }
 
+// copiesOf returns some files as they are on disk, to stand in for themselves beside others.
+func (u *updater) copiesOf(names []string, others []*file) (copies []*file) {
+	for _, name := range names {
+		text, err := os.ReadFile(name)
+		if err == nil && !slices.ContainsFunc(others, func(f *file) bool { return f.path == u.resolve(name) }) {
+			copies = append(copies, &file{names: []string{name}, after: text})
+		}
+	}
+	return copies
+}
+
 // needsNeighbours reports whether more than a comparing command must be given the
 // stand-in: a compiler that checks its comments, or another test.
 func (f *file) needsNeighbours() bool {
-	isVerified := slices.ContainsFunc(f.edits, func(e propose.Edit) bool { return e.Want.Kind == compare.Verify })
-	return isVerified || slices.ContainsFunc(f.users, func(m *member) bool { return !m.isStale })
+	return f.isVerified() || slices.ContainsFunc(f.users, func(m *member) bool { return !m.isStale })
+}
+
+func (f *file) isVerified() bool {
+	return slices.ContainsFunc(f.edits, func(e propose.Edit) bool { return e.Want.Kind == compare.Verify })
 }
 
 // standIns writes the files' new text in a folder of their own.

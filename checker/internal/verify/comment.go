@@ -115,9 +115,39 @@ func (c *comment) matches(message string) bool {
 	return matched
 }
 
-// setText makes the comment expect a message, but for the parts that volatile matches.
-func (c *comment) setText(message string, volatile *regexp.Regexp, isMLIR bool) {
-	c.text = volatile.ReplaceAllString(message, "{{.*}}")
+// withWildcards returns a message with the comment's regular expressions where
+// they have the same surroundings as before, and any one that has no such place.
+func (c *comment) withWildcards(message string) (text, lost string) {
+	for rest := c.text; c.isRegex && strings.Contains(rest, "{{"); {
+		var before, regex string
+		before, rest, _ = strings.Cut(rest, "{{")
+		regex, rest, _ = strings.Cut(rest, "}}")
+		literal, _, _ := strings.Cut(rest, "{{")
+		// The surroundings are a mark of punctuation, or else a word.
+		before = regexp.MustCompile(`(?:[^\w\s]|\w+)\s*$`).FindString(before)
+		after := regexp.MustCompile(`^\s*(?:[^\w\s]|\w+)`).FindString(literal)
+		// Before more text, ".*" must leave the later quotes to that.
+		flags := ""
+		if after != "" {
+			flags = "(?U)"
+		}
+		re, err := regexp.Compile(flags + regexp.QuoteMeta(before) + `(` + regex + `)` + regexp.QuoteMeta(after))
+		if err != nil || !re.MatchString(message) {
+			lost = "{{" + regex + "}}"
+			continue
+		}
+		m := re.FindStringSubmatchIndex(message)
+		text += message[:m[2]] + "{{" + regex + "}}"
+		message = message[m[3]:]
+	}
+	return text + message, lost
+}
+
+// setText makes the comment expect a message, but for the parts that its own
+// regular expressions or volatile match. It returns any one that it has lost.
+func (c *comment) setText(message string, volatile *regexp.Regexp, isMLIR bool) (lost string) {
+	c.text, lost = c.withWildcards(message)
+	c.text = volatile.ReplaceAllString(c.text, "{{.*}}")
 	c.isRegex = c.text != message
 	// MLIR takes all up to the end of the line. Clang takes any number of braces,
 	// and any part of the message, so those at its ends can go.
@@ -129,4 +159,5 @@ func (c *comment) setText(message string, volatile *regexp.Regexp, isMLIR bool) 
 		}
 	}
 	c.braced = open + c.text + closing
+	return lost
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/relit-project/relit/internal/editdistance"
@@ -77,7 +78,9 @@ func (c *comment) change(doubt string, f Finding) Change {
 
 // sort ties each missing diagnostic to its comment, and returns the unexpected ones apart.
 func (s *Source) sort() (gaps []*gap, extras []Finding, err error) {
+	numbers := s.lineNumbers()
 	for _, f := range s.Findings {
+		f.At.Line, f.Comment.Line = s.lineOf(f.At, numbers), s.lineOf(f.Comment, numbers)
 		if f.Comment == (Place{}) {
 			extras = append(extras, f)
 			continue
@@ -104,6 +107,36 @@ func (s *Source) sort() (gaps []*gap, extras []Finding, err error) {
 		gaps = append(gaps, &gap{candidates[0], []Finding{f}})
 	}
 	return gaps, extras, nil
+}
+
+// lineNumbers returns the number that clang gives each line, which #line may set.
+func (s *Source) lineNumbers() []int {
+	directive := regexp.MustCompile(`^\s*#\s*(?:line)?\s+(\d+)`)
+	numbers, next := make([]int, len(s.Lines)), 1
+	for i, line := range s.Lines {
+		numbers[i] = next
+		next++
+		if m := directive.FindStringSubmatch(line); m != nil && !s.IsMLIR {
+			next, _ = strconv.Atoi(m[1])
+		}
+	}
+	return numbers
+}
+
+// lineOf returns the line that a place in a report means. Of several with its
+// number, that is the first with a comment on it or above it, or else the last.
+func (s *Source) lineOf(p Place, numbers []int) int {
+	line := p.Line
+	for i, number := range numbers {
+		if number != p.Line || !s.Is(p.File) {
+			continue
+		}
+		line = i + 1
+		if len(s.commentsOn(line))+len(s.commentsOn(max(1, i))) > 0 {
+			break
+		}
+	}
+	return line
 }
 
 func (s *Source) commentsOn(line int) []*comment {
@@ -196,8 +229,21 @@ func (s *Source) reword(g *gap, came []Finding) string {
 	if came[0].Severity != g.severity || !s.isSamePlace(came[0].At, g.missing[0].At) {
 		return unrelated
 	}
-	g.setText(came[0].Text, s.Volatile, s.IsMLIR)
+	old := g.text
+	lost := g.setText(came[0].Text, s.Volatile, s.IsMLIR)
+	switch {
+	case isUnlike(old, came[0].Text):
+		return fmt.Sprintf("the %s %q is gone, and the one in its place is not like it", g.severity, old)
+	case lost != "":
+		return "the new text has no place for " + lost
+	}
 	return ""
+}
+
+// isUnlike reports whether a text says enough to tell that a message is another: it has four long words, and the message has none of them.
+func isUnlike(text, message string) bool {
+	words := regexp.MustCompile(`\pL{4,}`).FindAllString(text, -1)
+	return len(words) >= 4 && !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(message, word) })
 }
 
 // nearby is how many lines a diagnostic may move and surely be about the same code.

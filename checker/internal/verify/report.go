@@ -37,7 +37,8 @@ func ModeOf(args []string) *Mode {
 	return &Mode{Prefixes: prefixes}
 }
 
-// A Place is a line of a file. Line is 0 for "anywhere" and "nowhere".
+// A Place is a line of a file. Line is 0 for "anywhere" and "nowhere", and
+// File is "" for a diagnostic in the expansion of a macro.
 type Place struct {
 	File string
 	Line int
@@ -59,7 +60,7 @@ const severities = `(error|warning|note|remark)`
 
 var forms = sync.OnceValue(func() (f struct{ heading, entry, mlir *regexp.Regexp }) {
 	f.heading = regexp.MustCompile(`error: (?:diagnostics with )?'(?:[\w-]+-)?` + severities + `' (?:severity|diagnostics) (expected but not seen|seen but not expected): *$`)
-	f.entry = regexp.MustCompile(`^  (?:File (.+?) Line (\d+|\*)|\(frontend\))(?: \(directive at (.+?):(\d+)\))?(?: '[\w-]+')?: (.*)$`)
+	f.entry = regexp.MustCompile(`^  (?:(?:File (.+?) )?Line (\d+|\*)|\(frontend\))(?: \(directive at (.+?):(\d+)\))?(?: '[\w-]+')?: (.*)$`)
 	f.mlir = regexp.MustCompile(`^(?:within split at )?(.+?):(?:(\d+) offset :)?(\d+):\d+: error: ` +
 		`(?:unexpected ` + severities + `: (.*)|expected ` + severities + ` "(.*)" was not produced)$`)
 	return f
