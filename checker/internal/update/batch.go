@@ -19,7 +19,7 @@ type batch struct {
 	members []*member
 	// start is a time before any of the members ran.
 	start time.Time
-	// doubts holds those about whether a golden is an input.
+	// doubts holds those about a whole golden or check file: that it is an input, or that a program was missing.
 	doubts map[golden]string
 	// everywhere is the way in which the new text passed its trial.
 	everywhere bool
@@ -92,6 +92,14 @@ func (b *batch) prepare(ctx context.Context) error {
 	}
 	if err := b.propose(ctx, wants); err != nil {
 		return err
+	}
+	for _, m := range b.members {
+		if !m.isStale {
+			continue
+		}
+		if err := b.guardWrappers(ctx, m); err != nil {
+			return err
+		}
 	}
 	if !b.isChanged() {
 		return errors.New("the test passes when rerun, so its output is not the same on every run")

@@ -192,7 +192,10 @@ func (s *Source) pair(g *gap, extras *[]Finding, mend func(*gap, []Finding) stri
 	if len(g.missing) < g.count() {
 		return false
 	}
-	distance := func(f Finding) int { return max(f.At.Line-g.missing[0].At.Line, g.missing[0].At.Line-f.At.Line) }
+	distance := func(f Finding) int {
+		line := cmp.Or(g.missing[0].At.Line, f.At.Line) // "@*" is about every line.
+		return max(f.At.Line-line, line-f.At.Line)
+	}
 	unlikeness := func(f Finding) int { return editdistance.Within(f.Text, g.text, 1000) }
 	candidates := slices.DeleteFunc(slices.Clone(*extras), func(f Finding) bool { return distance(f) > 0 && !g.matches(f.Text) })
 	slices.SortStableFunc(candidates, func(a, b Finding) int {
@@ -219,8 +222,8 @@ func (f Finding) isLike(other Finding) bool {
 	return f.At == other.At && f.Severity == other.Severity && f.Text == other.Text
 }
 
-func (s *Source) isSamePlace(a, b Place) bool {
-	return a.Line == b.Line && s.isSameFile(a.File, b.File)
+func (s *Source) isSamePlace(came, expected Place) bool {
+	return (came.Line == expected.Line || expected.Line == 0) && (s.isSameFile(came.File, expected.File) || expected.File == "*")
 }
 
 func (s *Source) isSameFile(a, b string) bool { return a == b || s.Is(a) && s.Is(b) }

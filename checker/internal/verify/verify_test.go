@@ -43,6 +43,10 @@ func TestChanges(t *testing.T) {
 			missing + "  File t Line 1: bad\nerror: 'expected-warning' diagnostics seen but not expected: \n  File t Line 1: bad\n",
 			"x; // expected-warning {{bad}}", "from error to warning",
 		},
+		"reworded, on any line": {
+			"-verify", "// expected-error@* {{old}}\nx;", missing + "  File t Line * (directive at t:1): old\n" + extra + "  File t Line 2: new\n",
+			"// expected-error@* {{new}}\nx;", "",
+		},
 		"fewer": {"-verify", "x; // expected-error 2 {{bad}}", missing + "  File t Line 1: bad\n", "x; // expected-error {{bad}}", "gone in part"},
 		"new in a macro": {
 			"-verify", "#define M \\\n  x \\\n  y", extra + "  File t Line 2: bad\n", "// expected-error@+2 {{bad}}\n#define M \\\n  x \\\n  y", "is new",
