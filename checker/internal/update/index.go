@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/shell"
@@ -18,18 +19,29 @@ type index struct {
 	byPath map[string]*file
 	// byEnding holds them by their extensions, which are quick to search a text for.
 	byEnding map[string][]*file
+	// isName holds the last elements of their paths.
+	isName map[string]bool
 	// loose lists those that are not tests, and so may be any program's input.
 	loose []*file
 	// hasNew reports that one does not exist yet, and so could not be opened.
 	hasNew bool
+
+	// suspects holds the results of suspectsIn, and isCleared the files that it has read and found to use none.
+	suspects  map[string][]string
+	isCleared map[string]bool
+	// helpers remembers what has been read of files that many tests share.
+	helpers sync.Map
 }
 
 func (u *updater) newIndex(files []*file) *index {
-	x := &index{updater: u, files: files, byPath: map[string]*file{}, byEnding: map[string][]*file{}}
+	x := &index{
+		updater: u, files: files, byPath: map[string]*file{}, byEnding: map[string][]*file{},
+		isName: map[string]bool{}, suspects: map[string][]string{}, isCleared: map[string]bool{},
+	}
 	for _, f := range files {
 		ending := cmp.Or(filepath.Ext(f.path), filepath.Base(f.path))
 		x.hasNew = x.hasNew || f.before == nil
-		x.byPath[f.path] = f
+		x.byPath[f.path], x.isName[filepath.Base(f.path)] = f, true
 		f.isWatched = u.isWatched[filepath.Dir(f.path)]
 		x.byEnding[ending] = append(x.byEnding[ending], f)
 	}
@@ -71,6 +83,9 @@ func (x *index) mentions(text []byte, from string) (found []*file) {
 				continue
 			}
 			word := string(text[bytes.LastIndexAny(text[:end], separators)+1 : end])
+			if strings.HasPrefix(word, "%t/") {
+				continue // That is the test's own output.
+			}
 			tail := word[strings.LastIndexAny(word, "%$}")+1:]
 			if tail != word {
 				_, tail, _ = strings.Cut(tail, "/")

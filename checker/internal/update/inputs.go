@@ -126,10 +126,11 @@ func (b *batch) hasNoBearing(ctx context.Context, m *member, w *propose.Want) bo
 // linksIn returns the names that a file has under a folder, through links of either kind.
 func linksIn(folder, path string) (names []string) {
 	file, _ := os.Stat(path) // If it is gone, it is the same as no other.
-	walkFolder(folder, func(name string, info fs.FileInfo) {
-		if os.SameFile(file, info) {
+	walkFolder(folder, func(name string, _ fs.FileMode, _ bool) bool {
+		if info, err := os.Stat(name); err == nil && os.SameFile(file, info) {
 			names = append(names, name)
 		}
+		return true
 	})
 	return names
 }

@@ -114,34 +114,37 @@ func standInsUnder(root string, files []*file) (map[string]string, error) {
 // the source tree. It enters each file in overlay.
 func copyFolder(from, to string, overlay map[string]string) error {
 	err := os.MkdirAll(to, 0o777)
-	walkFolder(from, func(source string, info fs.FileInfo) {
+	walkFolder(from, func(source string, kind fs.FileMode, _ bool) bool {
 		target := filepath.Join(to, strings.TrimPrefix(source, from))
-		if info.IsDir() {
+		if kind.IsDir() {
 			err = errors.Join(err, os.MkdirAll(target, 0o777))
-		} else if info.Mode().IsRegular() {
+		} else if kind.IsRegular() {
 			text, unread := os.ReadFile(source)
 			err = errors.Join(err, unread, os.WriteFile(target, text, 0o777))
 			overlay[source] = target
 		}
+		return true
 	})
 	return err
 }
 
-// walkFolder visits all that is under a folder. It follows links, except those that lead back to a folder above.
-func walkFolder(folder string, visit func(path string, info fs.FileInfo), above ...fs.FileInfo) {
+// walkFolder visits what is in a folder, and under each folder for which visit says so. It follows
+// links, except those that lead back to a folder above. The kind of a link is that of its target.
+func walkFolder(folder string, visit func(path string, kind fs.FileMode, isLink bool) bool, above ...fs.FileInfo) {
 	self, err := os.Stat(folder)
 	if err != nil || slices.ContainsFunc(above, func(other fs.FileInfo) bool { return os.SameFile(self, other) }) {
 		return
 	}
-	entries, _ := os.ReadDir(folder) // If it cannot be read, the trial fails.
+	entries, _ := os.ReadDir(folder) // If it cannot be read, neither can a test read it.
 	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
-		info, err := os.Stat(path)
-		if err != nil {
-			continue
+		path, kind := filepath.Join(folder, entry.Name()), entry.Type()
+		isLink := kind == fs.ModeSymlink
+		if isLink {
+			if info, err := os.Stat(path); err == nil {
+				kind = info.Mode().Type()
+			}
 		}
-		visit(path, info)
-		if info.IsDir() {
+		if visit(path, kind, isLink) && kind.IsDir() {
 			walkFolder(path, visit, append(above, self)...)
 		}
 	}

@@ -40,6 +40,8 @@ type updater struct {
 	Options
 	// realPaths remembers the results of resolve.
 	realPaths sync.Map
+	// scripts remembers those of scriptRunBy.
+	scripts sync.Map
 	// reads sees which files the tests open. It has watched the folders in
 	// isWatched since before the first test ran.
 	reads     watch.Watcher

@@ -28,11 +28,10 @@ func (u *updater) findUsers(ctx context.Context, files []*file) {
 	for _, m := range u.members {
 		index.addCompared(m, m.files)
 	}
-	u.addOutsiders(files)
+	index.addOutsiders(ctx)
 
 	leads := make([]lead, len(u.members))
 	readings := make([]*reading, len(u.members))
-	newBuffer := func() *bytes.Buffer { return new(bytes.Buffer) }
 	parallel.Each(len(u.members), newBuffer, func(buffer *bytes.Buffer, i int) {
 		if ctx.Err() != nil {
 			return

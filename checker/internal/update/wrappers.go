@@ -43,7 +43,7 @@ func (b *batch) guardWrappers(ctx context.Context, m *member) error {
 	if err != nil {
 		return nil //nolint:nilerr // Bash may have run a line that relit cannot read.
 	}
-	wrappers := wrappersOf(m.test, plan)
+	wrappers := b.wrappersOf(m.test, plan)
 	if len(wrappers) == 0 {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (b *batch) guardWrappers(ctx context.Context, m *member) error {
 }
 
 // wrappersOf returns the scripts that a test's commands name, each with its command.
-func wrappersOf(test *suite.Test, plan *harness.Plan) (wrappers []wrapper) {
+func (u *updater) wrappersOf(test *suite.Test, plan *harness.Plan) (wrappers []wrapper) {
 	_, parts := archive.Testscript(plan.File)
 	if !test.IsScenario {
 		parts, _ = archive.SplitFile(plan.File, false)
@@ -82,12 +82,12 @@ func wrappersOf(test *suite.Test, plan *harness.Plan) (wrappers []wrapper) {
 	for _, command := range plan.Commands {
 		isInterpreter := wrapperSyntax().interpreter.MatchString(program.BaseName(command.Args[0]))
 		before := len(wrappers)
-		for _, path := range append(pathsIn(command), programOf(test, command)) {
+		for _, path := range append(pathsIn(command), u.scriptRunBy(test, command)) {
 			var text []byte
 			if i := slices.IndexFunc(parts, func(p archive.Part) bool { return filepath.Base(p.Name) == filepath.Base(path) }); i >= 0 {
 				text = parts[i].Data
 			} else if fspath.IsFile(path) {
-				text = readInto(new(bytes.Buffer), path, maxHelper)
+				text = readInto(newBuffer(), path, maxHelper)
 			}
 			isRun := isInterpreter && len(command.Args) > 1 && path == fspath.Absolute(command.Args[1], command.Dir)
 			if isRun || isScript(path, text) {
@@ -107,10 +107,19 @@ func wrappersOf(test *suite.Test, plan *harness.Plan) (wrappers []wrapper) {
 	return wrappers
 }
 
-// programOf returns the file that a command starts, or "".
-func programOf(test *suite.Test, command shell.Planned) string {
-	p, _ := test.Config.Tools.Resolve(command.Args[0], command.Dir, shell.Getenv(test.Config.Env, "PATH"))
-	return p.Path
+// scriptRunBy returns the program of a command if that is a script, or "".
+func (u *updater) scriptRunBy(test *suite.Test, command shell.Planned) string {
+	type key struct {
+		config *suite.Config
+		word   string
+	}
+	return remembered(&u.scripts, key{test.Config, command.Args[0]}, func() string {
+		p, _ := test.Config.Tools.Resolve(command.Args[0], command.Dir, shell.Getenv(test.Config.Env, "PATH"))
+		if p.Path == "" || !isScript(p.Path, readInto(newBuffer(), p.Path, int64(len("#!")))) {
+			return ""
+		}
+		return p.Path
+	})
 }
 
 // wordsOf returns the words of some wrappers and of the variables that they
@@ -129,7 +138,7 @@ func wordsOf(wrappers []wrapper, env []string) (words []string, all []wrapper) {
 			if dir == "" || !fspath.IsFile(path) {
 				continue
 			}
-			if text := readInto(new(bytes.Buffer), path, maxHelper); isScript(path, text) {
+			if text := readInto(newBuffer(), path, maxHelper); isScript(path, text) {
 				wrappers = append(wrappers, wrapper{text, dir})
 			}
 		}
