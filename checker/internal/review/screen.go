@@ -12,6 +12,7 @@ import (
 	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/propose"
 	"github.com/relit-project/relit/checker/internal/update"
+	"github.com/relit-project/relit/internal/bom"
 	"github.com/relit-project/relit/internal/linediff"
 )
 
@@ -53,15 +54,26 @@ func newScreen(q *update.Question, st style) *screen {
 }
 
 func (s *screen) addDiff(q *update.Question) {
-	above, below := linediff.Lines(q.File[:q.Start]), linediff.Lines(q.File[q.End:])
+	// A carriage return is shown only if the new lines do not have the file's.
+	keepsEnds := compare.LineEnd(q.File) == "\r\n" && strings.Count(q.Text, "\r\n") == strings.Count(q.Text, "\n")
+	lines := func(text []byte) []string {
+		if keepsEnds {
+			text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+		}
+		return linediff.Lines(text)
+	}
+	above, below := lines(bom.Trim(q.File[:q.Start])), lines(q.File[q.End:])
 	above, below = above[max(0, len(above)-surround):], below[:min(surround, len(below))]
-	old := slices.Concat(above, linediff.Lines(q.File[q.Start:q.End]), below)
-	new := slices.Concat(above, linediff.Lines([]byte(q.Text)), below)
+	old := slices.Concat(above, lines(q.File[q.Start:q.End]), below)
+	new := slices.Concat(above, lines([]byte(q.Text)), below)
 	first := s.line - len(above)
 	add := func(number int, mark string, i ink, spans []span) {
 		label := ""
 		if mark != "+" {
 			label = strconv.Itoa(first + number)
+		}
+		if mark != " " && !strings.HasSuffix(spans[len(spans)-1].text, "\n") {
+			spans = append(spans, span{"  (no newline)", dim})
 		}
 		s.body = append(s.body, row{span{fmt.Sprintf("%5s %s ", label, mark), i}, spans})
 	}
