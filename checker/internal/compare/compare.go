@@ -129,6 +129,8 @@ type Recorder struct {
 	Start      time.Time
 	Transcript *transcript.Transcript
 
+	diverted sync.Map
+
 	mu          sync.Mutex
 	comparisons []*Comparison
 	calls       []Call

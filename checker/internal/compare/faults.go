@@ -73,7 +73,7 @@ func (r *Recorder) Distrust(c *Comparison) (line int, cause string) {
 // or from whatever else the test has printed by then, and the line that printed it.
 func (r *Recorder) complaint(c *Comparison) (line int, message string) {
 	c.suspect = sieve(c.Actual)
-	if message := cmp.Or(breakdown(c.suspect, c.Expected), c.denial(c.suspect)); message != "" {
+	if message := cmp.Or(breakdown(c.suspect, c.Expected), c.denial(c.suspect), r.panicIn(c.suspect, c)); message != "" {
 		return c.Line, message
 	}
 	for _, step := range r.Transcript.Steps {
@@ -88,7 +88,7 @@ func (r *Recorder) complaint(c *Comparison) (line int, message string) {
 		if len(printed) == 0 {
 			continue
 		}
-		if message := breakdown(printed, r.checkedSuspects(c)); message != "" {
+		if message := cmp.Or(breakdown(printed, r.checkedSuspects(c)), r.panicIn(printed, c)); message != "" {
 			return step.Line, message
 		}
 	}

@@ -18,11 +18,21 @@ func (r *Recorder) ReadFile(path string) ([]byte, error) {
 
 // standIn returns the file that stands in for a name, or else the name.
 func (r *Recorder) standIn(dir, name string) string {
-	if standIn, ok := r.Overlay[fspath.Clean((&tool.Call{Dir: dir}).Path(name))]; ok {
+	path := fspath.Clean((&tool.Call{Dir: dir}).Path(name))
+	if standIn, ok := r.Overlay[path]; ok {
+		r.diverted.Store(path, true)
 		// To cp, "folder/." is not the same as "folder".
 		return standIn + name[len(strings.TrimRight(strings.TrimSuffix(name, "/."), "/")):]
 	}
 	return name
+}
+
+// Diverted returns the files that the test has asked for, and got a stand-in instead.
+func (r *Recorder) Diverted() (paths []string) {
+	for path := range r.diverted.Range {
+		paths = append(paths, path.(string))
+	}
+	return paths
 }
 
 // DivertInput returns the file to open when input is redirected from name.

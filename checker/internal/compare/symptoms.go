@@ -2,6 +2,7 @@ package compare
 
 import (
 	"bytes"
+	"os"
 	"regexp"
 	"strings"
 	"sync"
@@ -106,8 +107,18 @@ func (c *Comparison) denial(output []byte) string {
 			return line
 		}
 	}
+	return ""
+}
+
+// panicIn returns a line of some sieved output that shows a panic, unless the test speaks of one.
+func (r *Recorder) panicIn(output []byte, c *Comparison) string {
 	for _, s := range panics {
-		if line := s.find(output); line != "" && !c.expects("panic") && !c.expects("fatal error") && !c.expects(s.text) {
+		line := s.find(output)
+		if line == "" {
+			continue
+		}
+		test, _ := os.ReadFile(r.Test) // Then it speaks of none.
+		if about := regexp.MustCompile(`panic|fatal error|goroutine`); !about.Match(test) && !about.Match(c.Expected) {
 			return line
 		}
 	}

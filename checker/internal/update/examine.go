@@ -29,6 +29,8 @@ type member struct {
 	obstacle string
 	// files lists what the test compares with, and the test itself.
 	files []string
+	// diverted lists those of which it has read a stand-in.
+	diverted []string
 	// lines lists those that ran, and comparedOn those on which a comparing command did.
 	lines, comparedOn []int
 	// from and to say when the test ran.
@@ -111,7 +113,7 @@ func (u *updater) findRest(ctx context.Context, m *member, c conditions, isIgnor
 
 // noteReach keeps which files and lines a run got to.
 func (m *member) noteReach(recorder *compare.Recorder) {
-	m.files = comparedFiles(recorder)
+	m.files, m.diverted = comparedFiles(recorder), recorder.Diverted()
 	for _, c := range recorder.Comparisons() {
 		m.comparedOn = append(m.comparedOn, c.Line)
 	}

@@ -97,6 +97,7 @@ func (u *updater) confirm(ctx context.Context, index *index, leads []lead) {
 			m.obstacle, m.wants = "", nil
 			index.addCompared(m, m.files)
 		}
+		index.addCompared(m, runs[i].diverted)
 		for _, f := range leads[i].files {
 			// A test that is stale itself is not tied to another's fate on mere suspicion.
 			if m.result.Code != harness.Unsupported && (isSeen[f] || !m.isStale) {
