@@ -32,6 +32,8 @@ func (t *trial) scenario(file []byte) *scenario.Scenario {
 		s.Name = strings.TrimSuffix(filepath.Base(s.Path), filepath.Ext(s.Path))
 		s.Env = append(append(s.Env, "SRCDIR="+filepath.Dir(s.Path)), config.Declared...)
 		s.TestWork = t.options.KeepWork
+	} else if t.recorder.Overlay != nil {
+		s.Env = append(s.Env, "PATH="+shell.Getenv(config.Declared, "PATH")) // An update may have added to it.
 	}
 	if t.options.Subtest != nil {
 		s.T = t.options.Subtest(t.test)

@@ -239,6 +239,17 @@ func TestUpdateFlag(t *testing.T) {
 	}
 }
 
+// The trials of an update find the commands that testscript.Main has put on PATH.
+func TestUpdateRunsRegisteredPrograms(t *testing.T) {
+	t.Parallel()
+	const script = "exec sh -c 'args new'\ncmp stdout want\n-- want --\n"
+	dir := write(t, ".txt", map[string]string{"pass": script + "old\n"})
+	output := expect(t, dir, "scripts", "-update")
+	if text, _ := os.ReadFile(filepath.Join(dir, "pass.txt")); string(text) != script+"new\n" {
+		t.Errorf("left %q:\n%s", text, output)
+	}
+}
+
 // "go test" caches a pass only if it has the record of what the test has read.
 func TestCacheIsKeptOnlyWithoutPrograms(t *testing.T) {
 	t.Parallel()
