@@ -47,9 +47,13 @@ func mayBeTest(file string, known *Test) bool {
 // Without a configuration nothing says where a suite ends, so it is the nearest
 // folder that holds both, unless that holds everything else too.
 func (s *Suite) Reach(file string) string {
-	dir := s.SourceRoot
-	if s.lit != nil || exists(filepath.Join(dir, tomlName)) {
-		return dir
+	if s.IsConfigured() {
+		return s.SourceRoot
 	}
-	return fspath.Enclosing(file, dir)
+	return fspath.Enclosing(file, s.SourceRoot)
+}
+
+// IsConfigured reports whether a configuration says where the suite starts.
+func (s *Suite) IsConfigured() bool {
+	return s.lit != nil || exists(filepath.Join(s.SourceRoot, tomlName))
 }

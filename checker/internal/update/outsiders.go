@@ -41,6 +41,10 @@ func (x *index) addOutsiders(ctx context.Context) {
 		for _, m := range f.users {
 			folder := filepath.Dir(m.test.Path)
 			reach := m.test.Suite.Reach(f.names[len(f.names)-1])
+			// A lone test may lie above any amount of other work.
+			if f.isTest && !m.test.Suite.IsConfigured() {
+				reach = ""
+			}
 			isNear, isFar := true, true
 			// Finding tests runs configurations and lists other formats, which is seldom needed for a test's own file.
 			if f.isTest {
