@@ -243,7 +243,7 @@ func (o *Text) Mentions(n int) (list []Mention) {
 }
 
 // Definition returns the last line before a mention, in its function and no earlier
-// than first, that has the value as a result. It returns -1 if there is none.
+// than first, that has the value before its first " = ", as a result is. It returns -1 if there is none.
 func (o *Text) Definition(m Mention, first int) int {
 	own, name := o.LineOf(m.Whole.Start), o.At(m.Name)
 	for n := own - 1; n >= first && o.Owners[n] == o.Owners[own]; n-- {
