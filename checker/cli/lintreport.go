@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/checker/internal/lint"
+	"github.com/relit-project/relit/checker/internal/report"
 )
 
 // A lintReport is what relit lint has to say.
@@ -65,13 +65,6 @@ func (r *lintReport) writeText(out io.Writer) error {
 	return err
 }
 
-func writeIndented[T any](out io.Writer, value T) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
-
 func (r *lintReport) writeJSON(out io.Writer) error {
 	type finding struct {
 		File   string    `json:"file"`
@@ -88,7 +81,7 @@ func (r *lintReport) writeJSON(out io.Writer) error {
 	for i, f := range r.findings {
 		findings[i] = finding{fspath.Shorten(f.Path, r.dir), f.Line, f.Column, f.Kind, f.Cause, f.Fix, f.Count, f.Typed, f.Meant}
 	}
-	return writeIndented(out, struct {
+	return report.WriteJSON(out, struct {
 		Findings []finding         `json:"findings"`
 		Kinds    map[lint.Kind]int `json:"kinds"`
 		Accepted int               `json:"baselined"`
@@ -162,5 +155,5 @@ func (r *lintReport) writeSARIF(out io.Writer) error {
 		place.Region.Line = f.Line
 		place.Region.Column = f.Column
 	}
-	return writeIndented(out, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+	return report.WriteJSON(out, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }

@@ -87,14 +87,7 @@ func (j *job) align(s *section) {
 		a.beam, a.margin = 3, 0.8
 		a.skip = 0.1 * min(1, float32(len(s.checks))/float32(1+a.last-j.out.LineOf(s.within.Start)))
 	}
-	for _, c := range s.checks {
-		if c.moved {
-			if a.isTaken == nil {
-				a.isTaken = map[int]bool{}
-			}
-			a.isTaken[c.line] = true
-		}
-	}
+	a.isTaken = s.movedLines()
 	best := a.searchNarrowFirst()
 	a.settle(best.last)
 	// A capture takes the first line that suits it. Its uses may know better.
@@ -469,7 +462,7 @@ func (j *job) measure(c *check, line int, within source.Span, valueOf valuer, fa
 	if farthest < 0 && j.load(c, valueOf) || c.Kind == syntax.Empty {
 		return p, false
 	}
-	l, ok := j.compare(c, j.out.WordsAt(line, j.stretch(c, line, within)), valueOf, max(farthest, 0.02))
+	l, ok := j.compareOn(c, line, within, valueOf, max(farthest, 0.02))
 	if !ok || l.distance > max(farthest, 0.02) || l.place.Start > j.out.End(line) {
 		return p, false
 	}

@@ -208,10 +208,7 @@ func (d *differ) cover(i, start int, keep func(end int, cost float32)) {
 
 // fits reports whether an atom's regex matches a part of the text, where that part stands.
 func (d *differ) fits(a *atom, start, end int) bool {
-	line := d.out.Whole(d.check.line)
-	if d.check.now.kind == syntax.Same {
-		line.Start = d.base
-	}
+	line := d.searched(d.check, d.base)
 	if a.anchorsStart() && d.base+start != line.Start || a.anchorsEnd() && d.base+end < line.End {
 		return false
 	}

@@ -18,15 +18,13 @@ func (e *editor) locate(blocks []*block) {
 	for i, b := range blocks {
 		w := wish{best: -1}
 		w.first, w.last = e.bounds(b.Function)
-		about, lines := e.out.About(b.First, b.End), e.page.code().Definitions(b.Name, e.out.Form)
-		switch {
-		case about != "":
+		if about := e.out.About(b.First, b.End); about != "" {
 			w.best = e.beside(about)
-		case len(lines) > 0:
+		} else if lines := e.page.code().Definitions(b.Name, e.out.Form); len(lines) > 0 {
 			// Overloads take their lines in turn.
 			line := lines[max(0, slices.IndexFunc(lines, func(line int) bool { return !used[line] }))]
 			w.best, used[line] = e.page.code().Above(line), true
-		default:
+		} else {
 			// A compiler names a clone or a part of a function after that, as in f.cold.
 			stem, _, _ := strings.Cut(b.Name, ".")
 			w.best = e.beside(stem)

@@ -143,13 +143,24 @@ func (j *job) takesItsChain(c *check, line int, within source.Span) bool {
 
 // differsInNumbers reports whether c's line has all its words but numbers.
 func (j *job) differsInNumbers(c *check, within source.Span) bool {
-	l, _ := j.compare(c, j.out.WordsAt(c.line, j.stretch(c, c.line, within)), settled, 1)
+	l, _ := j.compareOn(c, c.line, within, settled, 1)
 	for i, place := range l.covered {
 		if a := c.shape.telling[i]; !a.isBlock() && !lex.IsNumber(a.text) && !strings.Contains(j.out.Folded[place.Start:place.End], a.text) {
 			return false
 		}
 	}
 	return true
+}
+
+// movedLines returns the lines of the checks that have moved.
+func (s *section) movedLines() map[int]bool {
+	moved := map[int]bool{}
+	for _, c := range s.checks {
+		if c.moved {
+			moved[c.line] = true
+		}
+	}
+	return moved
 }
 
 func (j *job) claimedLines(s *section) map[int]bool {
@@ -168,7 +179,7 @@ func (j *job) asksOnlyFor(c *check, line int, within source.Span) bool {
 		_, found := j.findOn(c, line, within, settled)
 		return found
 	}
-	_, found := j.compare(c, j.out.WordsAt(line, j.stretch(c, line, within)), settled, 0.02)
+	_, found := j.compareOn(c, line, within, settled, 0.02)
 	return found
 }
 

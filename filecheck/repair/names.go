@@ -87,7 +87,7 @@ func (r *rewriting) isInUse(word string) bool {
 	return r.page.code().Mentions(word) > 0 || r.isInOutput(word)
 }
 
-func (r *rewriting) isInOutput(word string) bool { return lex.CountWord(r.out.Text, word) > 0 }
+func (r *rewriting) isInOutput(word string) bool { return lex.IndexWord(r.out.Text, word) >= 0 }
 
 // isRenamed reports whether a symbol is the same thing under a new name. The old
 // name must be gone everywhere, and the new one be in the test's code or much like it.

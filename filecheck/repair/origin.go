@@ -70,7 +70,10 @@ func (t *tracer) leadsTo(def *definition, line, steps int) bool {
 		if def.known && t.out.At(m.Whole) == def.lead+def.value {
 			return true
 		}
-		if before := t.origin(m); before >= 0 && steps > 1 && t.leadsTo(def, before, steps-1) {
+		if steps <= 1 {
+			continue
+		}
+		if before := t.origin(m); before >= 0 && t.leadsTo(def, before, steps-1) {
 			t.origins[before] = t.user
 			return true
 		}

@@ -45,15 +45,17 @@ func (e *editor) ownPlace(line int) (source.Span, int) {
 	return place, number
 }
 
+const lineMarkStart = "[[@LINE="
+
 // lineMark is how a new pattern spells a line of its own file until it is known how far
 // apart the two will be. No other pattern has this text, since FileCheck would reject it.
-func lineMark(line int) string { return "[[@LINE=" + strconv.Itoa(line) + "]]" }
+func lineMark(line int) string { return lineMarkStart + strconv.Itoa(line) + "]]" }
 
 var lineMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\[@LINE=(\d+)\]\]`) })
 
 // withOldLines returns a repaired text with the numbers that its marks stand for in the output at hand.
 func withOldLines(text []byte) []byte {
-	if !bytes.Contains(text, []byte("[[@LINE=")) {
+	if !bytes.Contains(text, []byte(lineMarkStart)) {
 		return text
 	}
 	return lineMarks().ReplaceAll(text, []byte("$1"))
@@ -67,7 +69,7 @@ func resolveLines(text []byte, edits []Edit, origins []int32) {
 	for i := range edits {
 		e := &edits[i]
 		line, done = line+bytes.Count(text[done:e.Start], []byte("\n")), e.End
-		if !strings.Contains(e.Text, "[[@LINE=") {
+		if !strings.Contains(e.Text, lineMarkStart) {
 			line += strings.Count(e.Text, "\n")
 			continue
 		}

@@ -193,7 +193,7 @@ func (j *job) listenToUses(s *section) (disagrees bool) {
 
 // operands yields what stands on a stale check's line in the place of each variable that it uses.
 func (j *job) operands(c *check, s *section, yield func(*definition, source.Span)) {
-	l, _ := j.compare(c, j.out.WordsAt(c.line, j.stretch(c, c.line, s.within)), settled, 1)
+	l, _ := j.compareOn(c, c.line, s.within, settled, 1)
 	if l.covered != nil {
 		j.values(c, l, (*atom).isUse, yield)
 	}

@@ -14,12 +14,7 @@ func (j *job) reconsider(s *section) {
 	if j.isLarge(s) {
 		return
 	}
-	hasMoved := map[int]bool{}
-	for _, c := range s.checks {
-		if c.moved {
-			hasMoved[c.line] = true
-		}
-	}
+	hasMoved := s.movedLines()
 	for _, c := range s.checks {
 		isLost := c.Kind == syntax.Next && !c.isPlaced()
 		if c.exact || c.moved || c.Kind != syntax.Plain && !isLost || c.Count > 1 || j.isBesideGroup(c, c) {
@@ -62,7 +57,7 @@ func (j *job) isGuess(c *check, s *section) bool {
 	if next != nil && next.isChained() && next.isPlaced() || j.isConfirmed(c) {
 		return false
 	}
-	l, _ := j.compare(c, j.out.WordsAt(c.line, j.stretch(c, c.line, s.within)), settled, 1)
+	l, _ := j.compareOn(c, c.line, s.within, settled, 1)
 	var isOtherOpcode, hasOtherOperands bool
 	for i, place := range l.covered {
 		a := c.shape.telling[i]

@@ -58,11 +58,13 @@ func (e *editor) rewrite(c *check, within source.Span) (*rewriting, bool) {
 	var least []int
 	for _, s := range styles {
 		d := r.compose(s)
-		if _, found := e.tryFrom(d, within, c.line); !found {
+		_, fits := e.tryFrom(d, within, c.line)
+		if !fits {
 			s.narrows = true
 			d = r.compose(s)
+			_, fits = e.tryFrom(d, within, c.line)
 		}
-		if _, found := e.tryFrom(d, within, c.line); !found {
+		if !fits {
 			continue
 		}
 		t, found := e.tryFrom(d, span(e.searchStart(c), within.End), c.line)

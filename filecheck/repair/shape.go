@@ -231,6 +231,11 @@ const (
 	maxCells = 1 << 22
 )
 
+// compareOn measures c against the words that a match which starts on a line can take.
+func (j *job) compareOn(c *check, line int, within source.Span, valueOf valuer, limit float32) (likeness, bool) {
+	return j.compare(c, j.out.WordsAt(line, j.stretch(c, line, within)), valueOf, limit)
+}
+
 // compare measures c against some words, or returns false if the distance is above limit.
 func (j *job) compare(c *check, w *output.Words, valueOf valuer, limit float32) (likeness, bool) {
 	s := j.shapeOf(c)

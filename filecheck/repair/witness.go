@@ -12,9 +12,10 @@ import (
 
 // findWitness rebuilds the line that the old pattern described. The old output is not at hand, so this stands in for it.
 func (r *rewriting) findWitness() {
-	r.witness = r.undo(0, len(r.steps))
 	if r.file.Options.MatchFullLines {
 		r.witness = r.oldText(r.steps)
+	} else {
+		r.witness = r.undo(0, len(r.steps))
 	}
 	r.changesLine = r.witness != r.out.At(r.wholeLine()) && r.witness != r.out.At(r.content(r.check.line))
 }
@@ -53,14 +54,16 @@ func (r *rewriting) undo(from, to int) string {
 	return r.out.Text[line.Start:max(line.Start, start)] + r.oldText(r.steps[from:to]) + r.out.Text[end:max(end, line.End)]
 }
 
-// wholeLine returns as much of the line as FileCheck would search.
-func (r *rewriting) wholeLine() source.Span {
-	line := r.out.Whole(r.check.line)
-	if r.check.now.kind == syntax.Same {
-		line.Start = r.within.Start
+// searched returns as much of c's line as FileCheck would search. A -SAME begins where the previous match ends.
+func (e *editor) searched(c *check, previousEnd int) source.Span {
+	line := e.out.Whole(c.line)
+	if c.now.kind == syntax.Same {
+		line.Start = previousEnd
 	}
 	return line
 }
+
+func (r *rewriting) wholeLine() source.Span { return r.searched(r.check, r.within.Start) }
 
 // replaced returns what a deleted check described, if a new line has just its place after the previous one.
 func (e *editor) replaced(line int) (text string, ok bool) {

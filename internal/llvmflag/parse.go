@@ -116,7 +116,7 @@ const (
 )
 
 // group reads text as one-letter options run together, of which the last may
-// have a value. On outcome it returns the part to suggest a spelling for.
+// have a value. On failure it returns the part to suggest a spelling for.
 func (p *parser) group(text string) (unknown string, outcome groupOutcome) {
 	for p.request == noRequest {
 		o := p.leadingOption(text)

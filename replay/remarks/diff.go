@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/relit-project/relit/internal/parallel"
-	"github.com/relit-project/relit/replay/internal/remark/callsite"
 	"github.com/relit-project/relit/replay/internal/remark/remarklog"
 	"github.com/relit-project/relit/replay/internal/study/diffpage"
 	"github.com/relit-project/relit/replay/internal/study/impact"
@@ -147,9 +146,7 @@ func (o *diffOptions) compareInlines(call *tool.Call, paths [2]string, pairs []p
 			if o.pass != "" {
 				keepPass(log, o.pass)
 			}
-			if format != callsite.LineColumnDiscriminator {
-				log.Coarsen(format)
-			}
+			log.Coarsen(format)
 		}
 		parts[i] = &impact.Part{Unit: pairs[i].unitName(), Result: sitediff.Compare(logs[0], logs[1])}
 		if pairs[i].units[0] == nil {

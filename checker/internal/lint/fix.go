@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"github.com/relit-project/relit/checker/internal/compare"
 	"github.com/relit-project/relit/checker/internal/fspath"
 	"github.com/relit-project/relit/filecheck"
 	"github.com/relit-project/relit/filecheck/lint"
@@ -63,6 +63,5 @@ func parseFileCheck(args []string, dir string) *filecheck.Command {
 			return nil
 		}
 	}
-	command, _ := filecheck.ParseCommand(&tool.Call{Name: "FileCheck", Args: args, Dir: dir, Stdout: io.Discard, Stderr: io.Discard})
-	return command
+	return compare.ParseFileCheck(tool.Call{Args: args, Dir: dir})
 }

@@ -54,23 +54,31 @@ func (w *Want) refusePath(before []byte, what, variable string) error {
 		w.Place(), bytes.Count(before, []byte("\n"))+1, what, w.Expectation(), advice)
 }
 
-// namesOwnFolder reports whether text has the path of the work folder or of the source tree.
-func (w *Want) namesOwnFolder(text string) bool {
-	return slices.ContainsFunc(slices.Concat(w.workFolders(), w.sourceFolders()), func(folder string) bool {
-		return indexPath([]byte(text), folder) >= 0
-	})
+// ownFolders returns the work folders and those of the source tree.
+func (w *Want) ownFolders() []string { return slices.Concat(w.workFolders(), w.sourceFolders()) }
+
+// namesFolder reports whether text has the path of one of some folders.
+func namesFolder(text []byte, folders []string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return indexPath(text, folder) >= 0 })
 }
 
 // sourceFolders returns the folders around the test that are elsewhere in another
 // checkout, by each name that they have.
-func (w *Want) sourceFolders() []string {
-	folders := []string{filepath.Dir(w.Test), filepath.Dir(w.Origin.Path), w.tree, Repository(w.Test)}
+func (w *Want) sourceFolders() (folders []string) {
+	add := func(names ...string) {
+		for _, name := range names {
+			if !slices.Contains(folders, name) {
+				folders = append(folders, name)
+			}
+		}
+	}
+	add(filepath.Dir(w.Test), filepath.Dir(w.Origin.Path), w.tree, Repository(w.Test))
 	if fspath.IsWithin(w.Test, w.dir) {
-		folders = append(folders, w.dir)
+		add(w.dir)
 	}
 	for _, folder := range folders {
 		if real, err := filepath.EvalSymlinks(folder); err == nil {
-			folders = append(folders, real, filepath.ToSlash(real))
+			add(real, filepath.ToSlash(real))
 		}
 	}
 	return slices.DeleteFunc(folders, fspath.IsCommon)
@@ -109,7 +117,7 @@ func indexPath(text []byte, folder string) int {
 // volatilePaths returns what matches a path in the source tree or the work folder.
 func (w *Want) volatilePaths() *regexp.Regexp {
 	var folders []string
-	for _, folder := range slices.Concat(w.workFolders(), w.sourceFolders()) {
+	for _, folder := range w.ownFolders() {
 		folders = append(folders, regexp.QuoteMeta(folder))
 	}
 	return regexp.MustCompile(`(?:` + strings.Join(folders, "|") + `)[^\s:'")]*`)

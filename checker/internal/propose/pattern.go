@@ -84,7 +84,8 @@ func (w *Want) repairPattern(line string, siblings []string) (e repair.Edit, err
 			e.Doubt = fmt.Sprintf("%s is gone, and another line is about %s already", c.text, c.new)
 		}
 	}
-	if w.namesOwnFolder(found[0].result) && !w.namesOwnFolder(pattern) {
+	folders := w.ownFolders()
+	if namesFolder([]byte(found[0].result), folders) && !namesFolder([]byte(pattern), folders) {
 		return e, fmt.Errorf("%#q would gain a path of this machine; write ${WORK@R} or ${SRCDIR@R} there", pattern)
 	}
 	e.Output = w.outputAt(found[0].at)

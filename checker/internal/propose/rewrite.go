@@ -33,9 +33,10 @@ func Rewrite(ctx context.Context, wants []*Want, text []byte) ([]Edit, error) {
 		e := repair.Edit{Start: start, End: offset, Text: strings.Join(new[change.NewStart:change.NewEnd], ""), Output: Nowhere}
 		edits = append(edits, Edit{e, stale})
 	}
+	folders := stale.ownFolders()
 	for i, e := range edits {
 		replaced := stale.Origin.File[e.Start:e.End]
-		if stale.namesOwnFolder(e.Text) && !stale.namesOwnFolder(string(stale.Origin.File)) {
+		if namesFolder([]byte(e.Text), folders) && !namesFolder(stale.Origin.File, folders) {
 			return nil, fmt.Errorf("%s: the script would put a path of this machine in %s", stale.Place(), stale.Expectation())
 		}
 		if runline.HasKeyword(replaced) || runline.HasKeyword([]byte(e.Text)) {

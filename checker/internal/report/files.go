@@ -99,7 +99,7 @@ func (run Run) WriteResultDB(w io.Writer) error {
 }
 
 func writeTests[Test any](w io.Writer, run Run, tests []Test) error {
-	return writeJSON(w, struct {
+	return WriteJSON(w, struct {
 		Version json.RawMessage `json:"__version__"`
 		Elapsed float64         `json:"elapsed"`
 		Tests   []Test          `json:"tests"`
@@ -130,10 +130,11 @@ func (run Run) WriteTrace(w io.Writer) error {
 		busyUntil[row] = r.Start.Add(r.Elapsed)
 		events = append(events, event{r.Test.Name, "X", 1, row + 1, r.Start.Sub(ran[0].Start).Microseconds(), r.Elapsed.Microseconds()})
 	}
-	return writeJSON(w, map[string][]event{"traceEvents": events})
+	return WriteJSON(w, map[string][]event{"traceEvents": events})
 }
 
-func writeJSON[Document any](w io.Writer, document Document) error {
+// WriteJSON writes a document indented, for people to read too.
+func WriteJSON[Document any](w io.Writer, document Document) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

@@ -88,9 +88,19 @@ func (sh *Shell) RunBash(ctx context.Context, steps []Step) (last, status int, e
 	return last, status, err
 }
 
+func (sh *Shell) findBash() string {
+	if sh.BashPath != "" {
+		return sh.BashPath
+	}
+	if path := program.Find("bash", sh.Dir, Getenv(sh.Env, "PATH")); path != "" {
+		return path
+	}
+	return program.Find("bash", "", os.Getenv("PATH"))
+}
+
 func newBashRun(sh *Shell, steps []Step) *bashRun {
 	r := &bashRun{Shell: sh}
-	r.bash = cmp.Or(sh.BashPath, program.Find("bash", sh.Dir, Getenv(sh.Env, "PATH")), program.Find("bash", "", os.Getenv("PATH")))
+	r.bash = sh.findBash()
 	for _, step := range steps {
 		line := cmp.Or(step.Line.bash, &bashLine{isPlain: true, isBare: true})
 		r.steps = append(r.steps, bashStep{line, step.Site, step.Streams, make([]bool, len(line.calls))})

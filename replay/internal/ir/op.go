@@ -213,6 +213,9 @@ func (op Op) IsTerminator() bool { return op >= OpRet && op <= OpCallBr }
 // IsBinary reports whether op is two-operand arithmetic.
 func (op Op) IsBinary() bool { return op >= OpAdd && op <= OpXor }
 
+// IsComparison reports whether op is icmp or fcmp.
+func (op Op) IsComparison() bool { return op == OpICmp || op == OpFCmp }
+
 // IsCast reports whether op converts its one operand to another type.
 func (op Op) IsCast() bool { return op >= OpTrunc && op <= OpAddrSpaceCast }
 

@@ -24,6 +24,9 @@ func IsFree(t Machine, v *ir.Value) bool {
 	case ir.OpExtractElement, ir.OpInsertElement:
 		return t.IsFreeLaneMove(v)
 	case ir.OpShuffleVector:
+		if v.Type.Scalable {
+			return v.Operand(2).IsUndef()
+		}
 		return t.IsFreeShuffle(v)
 	}
 	return v.Op.IsCast() && t.IsFreeCast(v)

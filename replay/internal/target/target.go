@@ -22,6 +22,7 @@ type Machine interface {
 	IsFreeCast(cast *ir.Value) bool
 	// IsFreeLaneMove decides for an extractelement or insertelement.
 	IsFreeLaneMove(move *ir.Value) bool
+	// IsFreeShuffle decides for a shuffle of fixed length.
 	IsFreeShuffle(shuffle *ir.Value) bool
 	// IsFreeIntrinsic decides for a call, which may be of any function.
 	IsFreeIntrinsic(call *ir.Value) bool

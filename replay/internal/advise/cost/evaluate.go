@@ -19,7 +19,7 @@ func (w *walker) evaluate(v *ir.Value) (result *ir.Value, vanishes bool) {
 			return nil, true
 		}
 		result = simpler
-	case op == ir.OpICmp || op == ir.OpFCmp:
+	case op.IsComparison():
 		result = w.evaluateCompare(v)
 	case op == ir.OpPhi:
 		result = agreedBy(w, v, w.constant)

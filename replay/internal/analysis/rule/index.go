@@ -116,7 +116,7 @@ func chapter(lines []line, id operation.ID) *page {
 	var first, last *page
 	name := id.String()
 	for _, l := range lines {
-		if isComparison(id) || strings.Contains(l.start, name) || strings.Contains(l.start, ":") {
+		if id.Op().IsComparison() || strings.Contains(l.start, name) || strings.Contains(l.start, ":") {
 			for text := range l.choices {
 				last = last.addRule(text, id)
 				first = cmp.Or(first, last)
@@ -125,8 +125,6 @@ func chapter(lines []line, id operation.ID) *page {
 	}
 	return cmp.Or(first, &blank)
 }
-
-func isComparison(id operation.ID) bool { return id.Op() == ir.OpICmp || id.Op() == ir.OpFCmp }
 
 // addRule adds the entries of a rule, if it is about an operation. It returns the last page.
 func (p *page) addRule(text string, id operation.ID) *page {
@@ -140,7 +138,7 @@ func (p *page) addRule(text string, id operation.ID) *page {
 	p = p.add(text, inOrder, h, n)
 	choosesByComparison := id.Op() == ir.OpSelect && len(n.Operands) == 3 && n.Operands[0].IsList && headOf(n.Operands[0].Word).preds != 0
 	switch {
-	case (isComparison(id) || id.Op() == ir.OpPhi || id.Has(operation.Commutes)) && h.mayTurn(n):
+	case (id.Op().IsComparison() || id.Op() == ir.OpPhi || id.Has(operation.Commutes)) && h.mayTurn(n):
 		return p.add(text, exchanged, h, n)
 	case choosesByComparison && !n.Ordered:
 		return p.add(text, armsExchanged, h, n)

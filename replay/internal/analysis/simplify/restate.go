@@ -74,7 +74,7 @@ func choosing(x subject, op ir.Op) (_ subject, i int) {
 	switch {
 	case x.Operands[0].Op == op:
 		return x, 0
-	case isComparison(x.Operation.Op()):
+	case x.Operation.Op().IsComparison():
 		return turned(x), 0
 	}
 	return x, 1
@@ -88,7 +88,7 @@ func with(x subject, i int, operand *ir.Value) subject {
 // computes reports whether an instruction is the very operation that a subject stands for.
 func computes(v *ir.Value, x subject) bool {
 	op, a, b := x.Operation.Op(), x.Operands[0], x.Operands[1]
-	if isComparison(op) {
+	if op.IsComparison() {
 		return match.AnyCmp(v).SameAs(match.Cmp{Pred: x.Pred, A: a, B: b})
 	}
 	return v.Flags&^ir.FastMath == 0 && (match.Is(v, op, a, b) || x.Operation.Has(operation.Commutes) && match.Is(v, op, b, a))
@@ -102,7 +102,7 @@ func (s search) eachArm(x subject) *ir.Value {
 	s = s.nested()
 	x, i := choosing(x, ir.OpSelect)
 	cond, first, second := match.Arms(x.Operands[i])
-	if isComparison(x.Operation.Op()) {
+	if x.Operation.Op().IsComparison() {
 		return s.compareArms(cond, with(x, i, first), with(x, i, second))
 	}
 	ifTrue, ifFalse := s.solve(with(x, i, first)), s.solve(with(x, i, second))

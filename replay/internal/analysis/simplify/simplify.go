@@ -173,17 +173,15 @@ func turned(x subject) subject {
 	return x
 }
 
-func isComparison(op ir.Op) bool { return op == ir.OpICmp || op == ir.OpFCmp }
-
 // solve simplifies arithmetic, a comparison or a select. It folds constants, puts a constant on the right, and applies the rules.
 func (s search) solve(x subject) *ir.Value {
 	op, a, b := x.Operation.Op(), x.Operands[0], x.Operands[1]
 	if a.IsConst() && s.env == (fold.Environment{}) {
 		if b.IsConst() {
-			if folded := s.folded(&x); folded != nil || isComparison(op) {
+			if folded := s.folded(&x); folded != nil || op.IsComparison() {
 				return folded
 			}
-		} else if isComparison(op) || x.Operation.Has(operation.Commutes) {
+		} else if op.IsComparison() || x.Operation.Has(operation.Commutes) {
 			x = turned(x)
 		}
 	}
@@ -208,7 +206,7 @@ func (s search) solve(x subject) *ir.Value {
 // folded evaluates a subject whose first two operands are constants.
 func (s search) folded(x *subject) *ir.Value {
 	switch op, a, b := x.Operation.Op(), x.Operands[0], x.Operands[1]; {
-	case isComparison(op):
+	case op.IsComparison():
 		return fold.CompareIn(s.Layout, s.function(), x.Pred, a, b)
 	case op != ir.OpSelect && s.At != nil && a.Type.Scalar().IsFloat():
 		return fold.FloatBinary(s.At, op, a, b)

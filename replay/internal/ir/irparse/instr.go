@@ -114,7 +114,7 @@ func (p *parser) operation(op ir.Op) *ir.Value {
 		to := p.valueType()
 		p.checkCast(op, from.Type, to, start)
 		return p.arena.NewInstr(op, to, from)
-	case op.IsBinary() || op == ir.OpICmp || op == ir.OpFCmp:
+	case op.IsBinary() || op.IsComparison():
 		return p.binary(op)
 	case op == ir.OpPhi:
 		return p.phi()

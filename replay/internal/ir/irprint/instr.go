@@ -49,7 +49,7 @@ func (w *writer) operation(v *ir.Value) {
 		w.text(",")
 	}
 	w.textIf(len(v.Ops) > 0, " ")
-	if v.Op.IsBinary() || v.Op == ir.OpICmp || v.Op == ir.OpFCmp {
+	if v.Op.IsBinary() || v.Op.IsComparison() {
 		w.typedOperand(v.Operand(0))
 		w.text(", ")
 		w.operand(v.Operand(1))

@@ -57,9 +57,6 @@ func (c Cmp) SameAs(d Cmp) bool {
 	return c.A != nil && (c.Pred == d.Pred && c.A == d.A && c.B == d.B || c.Pred == d.Pred.Swapped() && c.A == d.B && c.B == d.A)
 }
 
-// Type returns the type of the result.
-func (c Cmp) Type() *ir.Type { return c.A.Type.WithScalar(c.A.Type.Context.I1) }
-
 // SignTest reports whether c tells negative values of A from the others, and
 // for which it is true.
 func (c Cmp) SignTest() (trueIfNegative, ok bool) {

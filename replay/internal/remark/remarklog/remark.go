@@ -154,6 +154,9 @@ func (l *Log) HasDiscriminators() bool {
 
 // Coarsen rewrites the log's chains in a less exact format.
 func (l *Log) Coarsen(format callsite.Format) {
+	if format == callsite.LineColumnDiscriminator {
+		return // No chain is more exact than this.
+	}
 	for i := range l.Remarks {
 		r := &l.Remarks[i]
 		if site, ok := format.Convert(r.Site); ok {
@@ -165,6 +168,9 @@ func (l *Log) Coarsen(format callsite.Format) {
 
 // Rename replaces each function's name that is a key of names, in chains too.
 func (l *Log) Rename(names map[string]string) {
+	if len(names) == 0 {
+		return
+	}
 	for i := range l.Remarks {
 		l.Remarks[i].Rename(names)
 	}

@@ -190,10 +190,8 @@ func (r *Report) addRoots(p *Part) {
 		}
 		return size
 	}
-	for _, c := range p.Changes {
-		if c.Cause == nil {
-			r.Roots = append(r.Roots, Root{c, p, math.Abs(sizeOf(c))})
-		}
+	for _, c := range p.Roots() {
+		r.Roots = append(r.Roots, Root{c, p, math.Abs(sizeOf(c))})
 	}
 }
 

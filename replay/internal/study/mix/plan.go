@@ -33,10 +33,8 @@ type Plan struct {
 
 // NewPlan compares two logs, whose chains it puts in the given format.
 func NewPlan(a, b *remarklog.Log, format callsite.Format) (*Plan, error) {
-	if format != callsite.LineColumnDiscriminator {
-		a.Coarsen(format)
-		b.Coarsen(format)
-	}
+	a.Coarsen(format)
+	b.Coarsen(format)
 	p := &Plan{Diff: sitediff.Compare(a, b), changeOf: map[replayfile.Key]int{}}
 	for side, log := range p.Diff.Logs {
 		entries, obstacles, err := replayfile.Entries(log, format)

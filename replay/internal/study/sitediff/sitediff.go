@@ -114,6 +114,8 @@ func Compare(a, b *remarklog.Log) *Result {
 	callers := result.arrange()
 	if slices.ContainsFunc(callers, func(c caller) bool { return c.hasHashedName }) {
 		result.Renamed = rename.Match(a, b)
+	}
+	if len(result.Renamed[A])+len(result.Renamed[B]) > 0 {
 		a.Rename(result.Renamed[A])
 		b.Rename(result.Renamed[B])
 		callers = result.arrange()

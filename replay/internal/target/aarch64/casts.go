@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/ir/match"
 	"github.com/relit-project/relit/replay/internal/target"
 )
 
@@ -100,20 +101,13 @@ func (t *machine) doubles(narrow, wide *ir.Type) bool {
 // extended in the same way, or 0.
 func (t *machine) commonWidth(extension, user *ir.Value) int {
 	width := extension.Operand(0).Type.Elem.Bits
-	switch other := otherOperand(user, extension); {
+	switch other := match.Other(user, user.Op, extension); {
 	case other.Is(extension.Op):
 		return max(width, other.Operand(0).Type.Elem.Bits)
 	case user.Op == ir.OpMul && extension.Op == ir.OpZExt && t.LeadingZeros(other) >= user.Type.Elem.Bits/2:
 		return width
 	}
 	return 0
-}
-
-func otherOperand(user, operand *ir.Value) *ir.Value {
-	if user.Operand(0) == operand {
-		return user.Operand(1)
-	}
-	return user.Operand(0)
 }
 
 // isPartOfAverage reports whether an extension is a or b in trunc((a + (b + 1)) >> 1),
@@ -133,14 +127,9 @@ func (t *machine) isPartOfAverage(extension *ir.Value) bool {
 	}
 	for i := range 4 {
 		a, inner := sum.Operand(i/2), sum.Operand(1-i/2)
-		if inner.Is(ir.OpAdd) && isExtension(a) && inner.Operand(i%2).Is(a.Op) && isOne(inner.Operand(1-i%2)) {
+		if inner.Is(ir.OpAdd) && isExtension(a) && inner.Operand(i%2).Is(a.Op) && match.IsInt(inner.Operand(1-i%2), 1) {
 			return true
 		}
 	}
 	return false
-}
-
-func isOne(v *ir.Value) bool {
-	lane := v.SplatValue()
-	return lane != nil && lane.Op == ir.OpConstInt && lane.Int().IsOne()
 }

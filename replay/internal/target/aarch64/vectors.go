@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/relit-project/relit/replay/internal/ir"
+	"github.com/relit-project/relit/replay/internal/ir/match"
 	"github.com/relit-project/relit/replay/internal/target"
 )
 
@@ -31,7 +32,7 @@ func (t *machine) usersMultiplyByLane(extract *ir.Value) bool {
 		if user.Op != ir.OpFMul || kind != ir.FloatKind && kind != ir.DoubleKind && (kind != ir.HalfKind || !t.halves) {
 			return false
 		}
-		if other := otherOperand(user, extract); other.Is(ir.OpExtractElement) {
+		if other := match.Other(user, ir.OpFMul, extract); other.Is(ir.OpExtractElement) {
 			index := other.Operand(1)
 			if index.Op != ir.OpConstInt || index.Int().Uint64()*uint64(other.Type.Bits)%vectorBits != 0 {
 				return false
@@ -42,9 +43,6 @@ func (t *machine) usersMultiplyByLane(extract *ir.Value) bool {
 }
 
 func (t *machine) IsFreeShuffle(v *ir.Value) bool {
-	if v.Type.Scalable {
-		return v.Operand(2).IsUndef()
-	}
 	var buffer [128]int
 	m := target.MaskOf(v, buffer[:0])
 	if m.IsTrivial() {

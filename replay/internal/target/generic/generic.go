@@ -27,9 +27,6 @@ func (*machine) CanAddress(a target.Address) bool {
 func (t *machine) IsFreeCast(cast *ir.Value) bool { return target.IsFreeByLayout(t.layout, cast) }
 
 func (*machine) IsFreeShuffle(shuffle *ir.Value) bool {
-	if shuffle.Type.Scalable {
-		return shuffle.Operand(2).IsUndef()
-	}
 	var buffer [128]int
 	return target.MaskOf(shuffle, buffer[:0]).IsTrivial()
 }

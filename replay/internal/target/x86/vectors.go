@@ -27,9 +27,6 @@ func (t *machine) IsFreeLaneMove(v *ir.Value) bool {
 }
 
 func (t *machine) IsFreeShuffle(v *ir.Value) bool {
-	if v.Type.Scalable {
-		return v.Operand(2).IsUndef()
-	}
 	var buffer [128]int
 	m := target.MaskOf(v, buffer[:0])
 	lanes := len(m.Picks)
