@@ -2,7 +2,6 @@ package propose
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -126,17 +125,13 @@ func (w *Want) volatilePaths() *regexp.Regexp {
 // outsideTree returns the file of the expectation if that is far from its test, as
 // one of the system is, or else "". A link does not bring it any nearer.
 func (w *Want) outsideTree() string {
-	real := func(path string) string {
-		end, _ := filepath.EvalSymlinks(path) // It may be new.
-		return cmp.Or(end, path)
-	}
 	isNear := func(path, test, tree string) bool {
 		isAround := func(top string) bool { return fspath.IsWithin(path, top) }
 		folder := filepath.Dir(test)
 		return slices.ContainsFunc([]string{folder, tree, Repository(test)}, isAround) || fspath.Enclosing(path, folder) != ""
 	}
-	path := real(w.Origin.Path)
-	if isNear(path, w.Test, w.tree) || isNear(path, real(w.Test), real(w.tree)) {
+	path := fspath.Real(w.Origin.Path)
+	if isNear(path, w.Test, w.tree) || isNear(path, fspath.Real(w.Test), fspath.Real(w.tree)) {
 		return ""
 	}
 	return path
