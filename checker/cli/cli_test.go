@@ -170,6 +170,14 @@ func TestToolGetsItsArgumentsUntouched(t *testing.T) {
 	}
 }
 
+func TestReviewCommandKeepsValuesWhole(t *testing.T) {
+	p := newProject(t, map[string]string{"a.test": "RUN: echo -n | diff %S/golden -\n", "golden": "lost\n"})
+	_, output := p.relit(nil, "-update", "-D", "FLAGS=-g -v -O2", "a.test")
+	if !strings.Contains(output, "review -D 'FLAGS=-g -v -O2' a.test\n") {
+		t.Errorf("no such command in:\n%s", output)
+	}
+}
+
 func BenchmarkOverhead(b *testing.B) {
 	for kind, text := range map[string]string{
 		"test":  "RUN: echo value | FileCheck %s\nRUN: not FileCheck %s --check-prefix=GONE < %s\nCHECK: {{[a-z]+}}\nGONE: {{a}}bsent\n",

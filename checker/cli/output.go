@@ -58,8 +58,13 @@ func (c *command) out() io.Writer {
 }
 
 func (c *command) narrator() report.Narrator {
+	return report.Narrator{Dir: c.options.Dir, Rerun: c.commandFor(nil, "-v")}
+}
+
+// commandFor returns the function that spells a command with this run's flags, for one test.
+func (c *command) commandFor(subcommand []string, lastFlags ...string) func(*suite.Test) string {
 	n := report.Narrator{Dir: c.options.Dir}
-	args := []string{c.call.Name}
+	args := append([]string{c.call.Name}, subcommand...)
 	add := func(flag string, values ...string) {
 		for _, value := range values {
 			args = append(args, flag, value)
@@ -81,14 +86,13 @@ func (c *command) narrator() report.Narrator {
 	if info, ok := debug.ReadBuildInfo(); ok && strings.Contains(c.call.Name, "go-build") {
 		args = slices.Replace(args, 0, 1, "go", "run", info.Path)
 	}
-	n.Rerun = func(t *suite.Test) string {
+	return func(t *suite.Test) string {
 		path := n.Path(t.Argument())
 		if path[0] == '-' || path[0] == '@' {
 			path = "." + string(filepath.Separator) + path
 		}
-		return shell.Join(append(slices.Clip(args), "-v", path))
+		return shell.Join(slices.Concat(args, lastFlags, []string{path}))
 	}
-	return n
 }
 
 func (c *command) newDisplay() *report.Display {

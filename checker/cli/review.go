@@ -2,12 +2,10 @@ package cli
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/relit-project/relit/checker/internal/review"
-	"github.com/relit-project/relit/checker/internal/suite"
 	"github.com/relit-project/relit/checker/internal/update"
 )
 
@@ -47,12 +45,7 @@ func (c *command) runReview(ctx context.Context, paths []string) (err error) {
 }
 
 func (c *command) updateOptions() update.Options {
-	rerun := c.narrator().Rerun
-	options := update.Options{Accept: c.review.accept}
-	// The program's name ends where the flags begin, and the last of those is -v.
-	options.ReviewCommand = func(t *suite.Test) string {
-		return strings.Replace(strings.Replace(rerun(t), " -", " review -", 1), " -v ", " ", 1)
-	}
+	options := update.Options{Accept: c.review.accept, ReviewCommand: c.commandFor([]string{"review"})}
 	if c.review.terminal != nil {
 		options.Reviewer = c.review.terminal
 	}
