@@ -113,7 +113,11 @@ func (u *updater) scriptRunBy(test *suite.Test, command shell.Planned) string {
 		config *suite.Config
 		word   string
 	}
-	return remembered(&u.scripts, key{test.Config, command.Args[0]}, func() string {
+	word := command.Args[0]
+	if filepath.Base(word) != word {
+		word = fspath.Absolute(word, command.Dir)
+	}
+	return remembered(&u.scripts, key{test.Config, word}, func() string {
 		p, _ := test.Config.Tools.Resolve(command.Args[0], command.Dir, shell.Getenv(test.Config.Env, "PATH"))
 		if p.Path == "" || !isScript(p.Path, readInto(newBuffer(), p.Path, int64(len("#!")))) {
 			return ""
