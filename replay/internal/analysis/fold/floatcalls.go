@@ -254,5 +254,5 @@ func ConstrainedOp(intrinsic string) (op ir.Op, ok bool) {
 		return 0, false
 	}
 	id, _ := operation.Named(name)
-	return id.Op(), id.Op().IsBinary()
+	return id.Op(), id.Op().IsBinary() && strings.HasPrefix(name, "f")
 }

@@ -59,3 +59,11 @@ func TestRandomConstantsAgainstLLVM(t *testing.T) {
 func TestScalableVectorsAgainstLLVM(t *testing.T) {
 	ruletest.Inline(t, replay.Opt, ruletest.Read(t, "testdata/scalable.ll"))
 }
+
+func TestOnlyFloatArithmeticIsConstrained(t *testing.T) {
+	for name, want := range map[string]bool{"fsub": true, "frem": true, "sub": false, "xor": false, "fneg": false, "": false} {
+		if _, ok := fold.ConstrainedOp("experimental.constrained." + name); ok != want {
+			t.Errorf("%q: got %v", name, ok)
+		}
+	}
+}
